@@ -1,0 +1,5 @@
+"""Inference and prediction, feature selection, resampling and the jackstraw."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Answer checks, quizzes and the commands that run a class."""

@@ -1,0 +1,1 @@
+"""The answer checks, one module for each lesson."""

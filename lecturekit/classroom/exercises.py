@@ -1,0 +1,99 @@
+"""Declare an exercise, and say what is wrong with an answer to it."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lecturekit.arrays import Array
+from lecturekit.classroom import checks
+
+Test = Callable[[Any, np.random.Generator], None]
+
+
+class Wrong(Exception):
+    """The answer is wrong; the message tells the student how."""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A numbered exercise, with hints from the gentlest to the plainest."""
+
+    id: str
+    title: str
+    hints: Sequence[str]
+    test: Test
+
+
+def exercise(id: str, title: str, *, hints: Sequence[str]) -> Callable[[Test], Exercise]:
+    """Declare ``test(answer, rng)``, which draws fresh inputs and raises :class:`Wrong`."""
+    return lambda test: Exercise(id, title, hints, test)
+
+
+def lessons_with_exercises() -> list[str]:
+    """Lesson numbers, such as "08"."""
+    return sorted(
+        found.name.removeprefix("lesson") for found in pkgutil.iter_modules(checks.__path__)
+    )
+
+
+def exercises_of(lesson: str) -> dict[str, Exercise]:
+    """The exercises of one lesson by id, in order."""
+    if lesson not in lessons_with_exercises():
+        return {}
+    module = importlib.import_module(f"{checks.__name__}.lesson{lesson}")
+    return {found.id: found for found in vars(module).values() if isinstance(found, Exercise)}
+
+
+def find_exercise(id: str) -> Exercise:
+    """The exercise with an id such as "08.2"."""
+    lesson, _, number = str(id).partition(".")
+    known = exercises_of(lesson.zfill(2))
+    if (found := known.get(f"{lesson.zfill(2)}.{number}")) is None:
+        options = f"This lesson has {', '.join(known)}." if known else 'Ids look like "08.2".'
+        raise ValueError(f"There is no exercise {id!r}. {options}")
+    return found
+
+
+def expect(condition: Any, reason: str) -> None:
+    """Reject the answer for ``reason`` unless ``condition`` holds."""
+    if not condition:
+        raise Wrong(reason)
+
+
+def numbers(answer: Any, shape: tuple[int, ...], what: str = "Your result") -> Array:
+    """The answer as an array, if it is numbers of the expected shape."""
+    try:
+        values = np.asarray(answer, dtype=float)
+    except (TypeError, ValueError):
+        raise Wrong(f"{what} should be numbers, but it is a {type(answer).__name__}.") from None
+    wanted = f"have shape {shape}" if shape else "be a single number"
+    expect(values.shape == shape, f"{what} should {wanted}, but its shape is {values.shape}.")
+    expect(not np.isnan(values).any(), f"{what} contains NaN. Look for a division of 0 by 0.")
+    return values
+
+
+def expect_close(
+    answer: Any,
+    right: Any,
+    *,
+    mistakes: Mapping[str, Any] | None = None,
+    what: str = "Your result",
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
+) -> None:
+    """Compare numbers. ``mistakes`` maps an explanation to the value that the mistake gives."""
+    right = np.asarray(right, dtype=float)
+    values = numbers(answer, right.shape, what)
+    close = np.isclose(values, right, rtol=rtol, atol=atol)
+    if close.all():
+        return
+    for reason, mistaken in (mistakes or {}).items():
+        same_shape = np.shape(mistaken) == values.shape
+        expect(not (same_shape and np.allclose(values, mistaken, rtol=rtol, atol=atol)), reason)
+    first = np.unravel_index(close.argmin(), close.shape)
+    place = f" at {list(map(int, first))}" if first else ""
+    raise Wrong(f"{what}{place} is {values[first]:.5g}, where {right[first]:.5g} is right.")

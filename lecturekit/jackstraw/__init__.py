@@ -1,0 +1,1 @@
+"""The jackstraw: one engine, and a short file for each latent model."""

@@ -1,0 +1,15 @@
+from .basic import bars as bars
+from .basic import heatmap as heatmap
+from .basic import histogram as histogram
+from .basic import lines as lines
+from .basic import scatter as scatter
+from .pvalues import jackstraw as jackstraw
+from .pvalues import null_pvalues as null_pvalues
+from .pvalues import pvalue_histogram as pvalue_histogram
+from .pvalues import significance as significance
+from .style import NON_NULL as NON_NULL
+from .style import NULL as NULL
+from .style import PALETTE as PALETTE
+from .style import REFERENCE as REFERENCE
+from .style import SELECTED as SELECTED
+from .style import canvas as canvas

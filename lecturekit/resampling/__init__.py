@@ -1,0 +1,1 @@
+"""The jackknife, the bootstrap, and the rounds that every resampling method runs."""

@@ -1,0 +1,1 @@
+"""Feature selectors: filters, wrappers and embedded methods."""

@@ -1,0 +1,163 @@
+"""From many p-values to π0, q-values, local false discovery rates and inclusion probabilities."""
+
+import warnings
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from lecturekit.arrays import Array, Data
+from lecturekit.inputs import aligned, as_numbers, check_choice, check_share, labelled
+
+__all__ = ["local_fdr", "pi0", "pip", "qvalues"]
+
+LAMBDAS = np.arange(1, 20) / 20
+#: With fewer tests the smoother is too noisy to hold the false discovery rate.
+TESTS_FOR_SMOOTHER = 1000
+
+
+def pi0(p: Data, *, method: str = "auto") -> float:
+    """Estimate the share of true null hypotheses.
+
+    Null p-values are uniform and the others are small, so the density near 1 estimates π0.
+    Where the p-values allow no estimate, the answer is 1, with a warning.
+
+    Parameters
+    ----------
+    p : array or Series
+        The p-values of all tests, not only the small ones.
+    method : {"auto", "smoother", "bootstrap", "half"}
+        "smoother" and "bootstrap" are Storey's. "half" doubles the share above ½.
+        "auto" is "smoother" from 1000 tests on, and "half" below.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> lk.pi0([0.001] * 6 + [0.2, 0.4, 0.6, 0.8])
+    0.6
+    """
+    estimate, fallback = estimate_pi0(as_pvalues(p), method)
+    if fallback:
+        warnings.warn(fallback, stacklevel=2)
+    return estimate
+
+
+def estimate_pi0(p: Array, method: str = "auto") -> tuple[float, str]:
+    """π0, and the reason if it fell back to 1."""
+    check_choice(method, "method", ("auto", "smoother", "bootstrap", "half"))
+    m = len(p)
+    if p.max() <= 0.5:
+        return 1.0, "π0 was set to 1, the cautious choice, because no p-value is above 0.5."
+    if method == "half" or (method == "auto" and m < TESTS_FOR_SMOOTHER):
+        return min(1.0, float(1 + np.sum(p > 0.5)) / (m / 2)), ""
+    above = m - np.searchsorted(np.sort(p), LAMBDAS)
+    heights = above / (m * (1 - LAMBDAS))
+    if method == "bootstrap":
+        variance = above * (1 - above / m) / (m * (1 - LAMBDAS)) ** 2
+        estimate = heights[np.argmin(variance + (heights - np.quantile(heights, 0.1)) ** 2)]
+    else:
+        estimate = _smoother_weights() @ heights
+    if estimate <= 0 or above[-1] == 0 or above[9] == above[-1]:
+        return 1.0, "π0 was set to 1, the cautious choice, because large p-values are missing."
+    return min(1.0, float(estimate)), ""
+
+
+@cache
+def _smoother_weights() -> Array:
+    """What a cubic smoothing spline with 3 degrees of freedom does to give its value at 0.95."""
+    from scipy.interpolate import make_smoothing_spline
+    from scipy.optimize import brentq
+
+    def hat(penalty: float) -> Array:
+        return make_smoothing_spline(LAMBDAS, np.eye(len(LAMBDAS)), lam=penalty)(LAMBDAS)
+
+    return hat(brentq(lambda penalty: np.trace(hat(penalty)) - 3, 1e-3, 1))[-1]
+
+
+def qvalues(p: Data, *, pi0: float | None = None) -> Data:
+    """The lowest false discovery rate at which each test is called significant.
+
+    ``pi0`` is estimated unless given; ``pi0=1`` gives Benjamini and Hochberg's adjustment.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> lk.qvalues([0.01, 0.02, 0.9], pi0=1)
+    array([0.03, 0.03, 0.9 ])
+    """
+    values = as_pvalues(p)
+    order = np.argsort(values)
+    rates = values[order] * len(values) / np.arange(1, len(values) + 1)
+    q = np.empty_like(values)
+    q[order] = _given_or_estimated(pi0, values) * np.minimum.accumulate(rates[::-1])[::-1]
+    # A p-value that underflowed to 0 is still not certainty.
+    return labelled(np.maximum(q, np.finfo(float).tiny), _index(p), name="q")
+
+
+def local_fdr(p: Data, *, pi0: float | None = None) -> Data:
+    """The probability that a test with this p-value is a true null.
+
+    It is π0 times the null density over the observed density, both on the probit scale.
+    """
+    values = as_pvalues(p)
+    z = ndtri(np.clip(values, 1e-8, 1 - 1e-8))
+    null_density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    rates = np.minimum(1, _given_or_estimated(pi0, values) * null_density / _kernel_density(z))
+    order = np.argsort(values)
+    rates[order] = np.maximum.accumulate(rates[order])
+    return labelled(rates, _index(p), name="local_fdr")
+
+
+def _kernel_density(z: Array) -> Array:
+    """The Gaussian kernel density of ``z`` at ``z``, binned so that it takes linear time."""
+    sd = z.std(ddof=1) if np.ptp(z) > 0 else 1.0
+    spread = min(sd, np.ptp(np.quantile(z, [0.25, 0.75])) / 1.34) or sd
+    grid, step = np.linspace(-6, 6, 4097, retstep=True)
+    bandwidth = max(1.5 * 0.9 * spread * len(z) ** -0.2, step)
+    cell, past = np.divmod((z - grid[0]) / step, 1)
+    mass = np.bincount(cell.astype(int), 1 - past, len(grid))
+    mass += np.bincount(cell.astype(int) + 1, past, len(grid))
+    reach = int(np.ceil(6 * bandwidth / step))
+    kernel = np.exp(-((np.arange(-reach, reach + 1) * step / bandwidth) ** 2) / 2)
+    density = np.convolve(mass, kernel / (kernel.sum() * step * len(z)))[reach:-reach]
+    return np.interp(z, grid, density)
+
+
+def pip(p: Data, *, pi0: float | None = None, groups: Data = None) -> Data:
+    """Posterior inclusion probabilities: 1 minus the local false discovery rate.
+
+    With ``groups``, one label per p-value, each group is treated on its own.
+    """
+    values = as_pvalues(p)
+    codes = np.zeros(len(values), dtype=int)
+    if groups is not None:
+        codes, _ = pd.factorize(pd.Series(aligned(groups, "groups", _index(p), len(values), "p")))
+        if codes.min() < 0:
+            raise ValueError(f"groups has no label at row {codes.argmin()}. Label or omit it.")
+    inclusion = np.empty_like(values)
+    for code in range(codes.max() + 1):
+        inclusion[codes == code] = 1 - local_fdr(values[codes == code], pi0=pi0)
+    return labelled(inclusion, _index(p), name="pip")
+
+
+def as_pvalues(p: Data, name: str = "p") -> Array:
+    """Read a list of numbers between 0 and 1."""
+    values = np.atleast_1d(as_numbers(p, name))
+    if values.ndim != 1 or values.size == 0:
+        raise ValueError(f"{name} must be one list of p-values, but its shape is {values.shape}.")
+    outside = np.flatnonzero((values < 0) | (values > 1))
+    if outside.size:
+        raise ValueError(
+            f"{name} must lie between 0 and 1, but row {outside[0]} is {values[outside[0]]:g}. "
+            "Pass p-values, not statistics or logarithms."
+        )
+    return values
+
+
+def _index(p: Data) -> pd.Index | None:
+    return p.index if isinstance(p, pd.Series) else None
+
+
+def _given_or_estimated(given: float | None, p: Array) -> float:
+    return pi0(p) if given is None else check_share(given, "pi0", one=True)
