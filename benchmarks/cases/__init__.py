@@ -1,0 +1,1 @@
+"""One file of cases for each area of the library."""
