@@ -1,0 +1,78 @@
+"""Read the target y, and tell class labels from measurements."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.arrays import Array, Data
+from lecturekit.inputs import Matrix, aligned, as_numbers, check_choice
+
+TASKS = ("auto", "classification", "regression")
+#: Up to this many distinct whole numbers are read as classes, whatever their values.
+FEW_CLASSES = 10
+
+
+class Target(NamedTuple):
+    """Class codes 0, 1, … into the sorted ``classes``, or measurements with ``classes`` None."""
+
+    values: Array
+    classes: Array | None
+
+
+def as_target(y: Data, X: Matrix, task: str = "auto") -> Target:
+    """Read one label or measurement per row of ``X``, matched by index if both have one."""
+    check_choice(task, "task", TASKS)
+    column = as_column(y, X)
+    if task == "regression" or (task == "auto" and not holds_classes(column)):
+        values = as_numbers(column, "y")
+        if np.all(values == values[0]):
+            raise ValueError("y is constant (one class or value), so no feature can explain it.")
+        return Target(values, None)
+    codes, classes = pd.factorize(column, sort=True)
+    if len(classes) < 2:
+        raise ValueError(
+            f"y has only one class, {classes.tolist()[0]!r}. Give at least two classes to "
+            "compare, or use jackstraw_pca to test features without a target."
+        )
+    if len(classes) > max(2, len(codes) / 2) and not holds_classes(column):
+        raise ValueError(
+            f"y has {len(classes)} distinct values in {len(codes)} rows, so it is continuous, "
+            "not classes. Use task='regression'."
+        )
+    return Target(codes, np.asarray(classes))
+
+
+def as_column(y: Data, X: Matrix) -> pd.Series:
+    """``y`` as one complete column in the order of the rows of ``X``."""
+    if y is None:
+        raise ValueError("This method requires y to be passed, but the target y is None.")
+    if hasattr(y, "__array__") and not hasattr(y, "dtype") and not isinstance(y, pd.DataFrame):
+        y = np.asarray(y)
+    table = pd.DataFrame(aligned(y, "y", X.rows, len(X.values), "X"))
+    if table.shape[1] != 1:
+        raise ValueError(f"y must be one column, but its shape is {table.shape}. Pick one.")
+    column = table.iloc[:, 0].infer_objects()
+    if column.dtype.kind in "fc":
+        as_numbers(column, "y")
+    elif column.hasnans:
+        as_numbers(pd.Series(np.where(column.isna(), np.nan, 0), index=column.index), "y")
+    return column
+
+
+def holds_classes(column: pd.Series) -> bool:
+    """Whether a column holds class labels rather than measurements.
+
+    Text, booleans, categories and any two values are classes. So are whole numbers that take
+    at most ten repeated values, or that count up from 0 or 1 with no gap and no value seen only
+    once. Other whole numbers, such as ages and counts, are measurements.
+    """
+    if column.dtype.kind not in "iuf":
+        return True
+    levels, counts = np.unique(column.to_numpy(dtype=float), return_counts=True)
+    if len(levels) <= 2:
+        return True
+    if np.any(levels % 1) or len(levels) > len(column) / 2:
+        return False
+    numbered = levels[0] in (0, 1) and np.ptp(levels) == len(levels) - 1 and counts.min() > 1
+    return bool(len(levels) <= FEW_CLASSES or numbered)
