@@ -25,7 +25,7 @@ def listing(words: Sequence[object]) -> str:
 
 
 class Summarised:
-    """Base of the result classes; declare them ``@dataclass(frozen=True, repr=False, eq=False)``."""
+    """Base of the result classes, which are frozen dataclasses with ``repr=False``."""
 
     def _summary(self) -> Summary:
         raise NotImplementedError

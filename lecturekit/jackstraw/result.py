@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lecturekit.arrays import Array, Data
-from lecturekit.inputs import labelled
+from lecturekit.inputs import Matrix, labelled
 from lecturekit.jackstraw.engine import Plan, empirical_pvalues
 from lecturekit.significance.result import Significance
 from lecturekit.summary import Summary
@@ -62,6 +62,20 @@ class Jackstraw(Significance):
             shuffle=plan.shuffle,
             shuffle_reason=plan.reason,
             **fields,
+        )
+
+    @classmethod
+    def without_structure(cls, Y: Matrix, plan: Plan) -> Self:
+        """The result when there is no latent variable to test against."""
+        m, n = Y.values.shape
+        return cls.from_null(
+            *(np.zeros(m), np.empty(0), plan, Y.rows),
+            latent=labelled(np.empty((0, n)), None if Y.rows is None else [], Y.columns),
+            tested=f"Jackstraw of {m} rows against no component of {n} columns",
+            notes=(
+                "Parallel analysis chose r = 0: no component explains more than noise would, "
+                "so every p-value is 1. Give r to test anyway.",
+            ),
         )
 
     @property

@@ -49,6 +49,36 @@ def leading_svd(Y: Array, r: int) -> tuple[Array, Array]:
     return d[:r], fix_signs(Vt[:r])
 
 
+def changed_components(Y: Array, d: Array) -> Callable[[Array, Array], Array]:
+    """A function that gives the leading components of ``Y`` after some rows are replaced.
+
+    ``d`` holds the leading singular values of ``Y``. The function takes row numbers (rounds × s)
+    and their replacements (rounds × s × n), and returns rounds × len(d) × n.
+    The components are the eigenvectors of YᵀY, a sum over rows, so only s terms change.
+    """
+    (m, n), r = Y.shape, len(d)
+    gram = Y.T @ Y if n <= max(m, DENSE_SIZE) else None
+
+    def from_scratch(rows: Array, new: Array) -> Array:
+        changed = Y.copy()
+        changed[rows] = new
+        return leading_svd(changed, r)[1]
+
+    def by_iteration(rows: Array, new: Array) -> Array:
+        old = Y[rows]
+        return iterated_eigenvectors(lambda v: gram @ v - v @ old.T @ old + v @ new.T @ new, n, r).T
+
+    def components(rows: Array, new: Array) -> Array:
+        if gram is None or d[-1] <= GRAM_RANGE * d[0]:
+            return np.stack([*map(from_scratch, rows, new)])
+        if n > DENSE_SIZE:
+            return np.stack([*map(by_iteration, rows, new)])
+        old = Y[rows]
+        return top_eigenvectors(gram - old.mT @ old + new.mT @ new, r).mT
+
+    return components
+
+
 def fix_signs(components: Array) -> Array:
     """Make each row's largest entry positive, so that results agree across computers."""
     peaks = np.abs(components).round(12).argmax(axis=1)

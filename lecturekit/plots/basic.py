@@ -104,7 +104,7 @@ def scatter(
     colors: Colours = None,
     ax: Axes | None = None,
 ) -> Chart:
-    """Points, with a colour and a shape for each of ``groups``; ``colors`` also sets their order."""
+    """Points, with a colour and shape for each of ``groups``, in the order of ``colors``."""
     figure, ax = panel(ax)
     x, y = np.asarray(x), np.asarray(y)
     labels = np.full(len(x), "") if groups is None else np.asarray(groups)

@@ -1,0 +1,94 @@
+"""Loadings shrunk by the jackstraw ("jaws")."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lecturekit.arrays import Array, Data, Seed
+from lecturekit.inputs import as_matrix, labelled
+from lecturekit.jackstraw.pca import run_jackstraw_pca
+from lecturekit.jackstraw.result import Jackstraw
+from lecturekit.latent.pca import component_names, pca
+from lecturekit.summary import Summarised, Summary
+
+__all__ = ["ShrunkenLoadings", "shrunken_loadings"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ShrunkenLoadings(Summarised):
+    """Three estimates of the loadings, each variables × r.
+
+    Attributes
+    ----------
+    loadings
+        Those of :func:`pca`.
+    pnv
+        The same, with as many set to 0 as there are null rows (the proportion of null variables).
+    pip
+        Each multiplied by its posterior inclusion probability.
+    components
+        The components, r × observations.
+    tests
+        The jackstraw of each component, adjusted for the others.
+    """
+
+    loadings: Data
+    pnv: Data
+    pip: Data
+    components: Data
+    tests: tuple[Jackstraw, ...]
+
+    def _summary(self) -> Summary:
+        kept = np.count_nonzero(self.pnv, axis=0)
+        facts = {
+            f"PC{k + 1}": f"π0 = {test.pi0:.2f}; PNV keeps {kept[k]} loadings"
+            for k, test in enumerate(self.tests)
+        }
+        notes = dict.fromkeys(note for test in self.tests for note in test.notes)
+        return Summary(f"Shrunken loadings of {len(self.loadings)} rows", facts, list(notes))
+
+
+def shrunken_loadings(
+    Y: Data,
+    r: int,
+    *,
+    scale: bool = False,
+    shuffle: str = "auto",
+    s: int | None = None,
+    B: int | None = None,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+) -> ShrunkenLoadings:
+    """Shrink the loadings of the top ``r`` components towards 0 where the jackstraw doubts them.
+
+    The arguments are those of :func:`jackstraw_pca`.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> study = lk.simulate.latent_study(null_share=0.7, rng=0)
+    >>> shrunk = lk.shrunken_loadings(study.Y, 1, rng=0)
+    >>> bool((abs(shrunk.pip) <= abs(shrunk.loadings)).all())
+    True
+    """
+    data, rng, fit = as_matrix(Y, "Y"), np.random.default_rng(rng), pca(Y, r, scale=scale)
+    options: tuple[Any, ...] = (None, scale, shuffle, s, B, rng, n_jobs)
+    tests = tuple(run_jackstraw_pca(data, r, k, *options) for k in range(1, r + 1))
+    kept = np.column_stack([non_null(np.asarray(test.statistic), test.pi0) for test in tests])
+    inclusion = np.column_stack([test.pip for test in tests])
+    loadings, names = np.asarray(fit.loadings), component_names(r)
+    return ShrunkenLoadings(
+        loadings=fit.loadings,
+        pnv=labelled(np.where(kept, loadings, 0), data.rows, names),
+        pip=labelled(loadings * inclusion, data.rows, names),
+        components=fit.components,
+        tests=tests,
+    )
+
+
+def non_null(strength: Array, pi0: float) -> Array:
+    """The PNV rule: a mask that drops the m·π0 weakest of m rows."""
+    kept = np.ones(len(strength), dtype=bool)
+    kept[np.argsort(strength, kind="stable")[: round(len(strength) * pi0)]] = False
+    return kept
