@@ -39,13 +39,17 @@ class Selector(SelectorMixin, BaseEstimator):
 
     support_: Array
     scores_: Array
+    n_features_in_: int
 
     def _read(self, X: Data, y: Data, task: str = "auto") -> tuple[Array, Array]:
         """``X`` as floats, and ``y`` as floats or as codes 0, 1, … into ``classes_``."""
         data = self._read_features(X)
+        return data.values, self._read_target(y, data, task)
+
+    def _read_target(self, y: Data, data: Matrix, task: str = "auto") -> Array:
         values, self.classes_ = as_target(y, data, task)
         self.task_ = "regression" if self.classes_ is None else "classification"
-        return data.values, values
+        return values
 
     def _read_features(self, X: Data) -> Matrix:
         """``X`` alone, for a selector with no target. Never write to its values."""

@@ -30,17 +30,54 @@ def as_target(y: Data, X: Matrix, task: str = "auto") -> Target:
             raise ValueError("y is constant (one class or value), so no feature can explain it.")
         return Target(values, None)
     codes, classes = pd.factorize(column, sort=True)
-    if len(classes) < 2:
-        raise ValueError(
-            f"y has only one class, {classes.tolist()[0]!r}. Give at least two classes to "
-            "compare, or use jackstraw_pca to test features without a target."
-        )
+    _require_two_classes(classes)
     if len(classes) > max(2, len(codes) / 2) and not holds_classes(column):
         raise ValueError(
             f"y has {len(classes)} distinct values in {len(codes)} rows, so it is continuous, "
             "not classes. Use task='regression'."
         )
     return Target(codes, np.asarray(classes))
+
+
+def as_groups(y: Data, X: Matrix, test: str) -> tuple[Array, Array]:
+    """Class codes and class sizes for a test that compares classes."""
+    column = as_column(y, X)
+    groups, classes = pd.factorize(column, sort=True)
+    n, K = len(groups), len(classes)
+    if K > min(FEW_CLASSES, n / 2) and not holds_classes(column):
+        raise ValueError(
+            f"{test} compares classes, but y looks continuous: {K} distinct numbers in {n} rows. "
+            "Use pearson, or pass y.astype(str) if these numbers are class labels."
+        )
+    _require_two_classes(classes)
+    if n == K:
+        raise ValueError(f"Each of the {K} classes of y has one row. {test} needs replicates.")
+    return groups, np.bincount(groups)
+
+
+def as_measurement(y: Data, X: Matrix) -> Array:
+    """A target to correlate with: numbers, or two classes as 0 and 1."""
+    column = as_column(y, X)
+    if len(column) < 3:
+        raise ValueError(f"X has {len(column)} rows, but testing a correlation needs at least 3.")
+    if column.dtype.kind in "iuf":
+        return as_target(column.to_numpy(), X, "regression").values
+    codes, classes = pd.factorize(column, sort=True)
+    _require_two_classes(classes)
+    if len(classes) > 2:
+        raise ValueError(
+            f"pearson needs a numeric target, but y holds {len(classes)} classes. "
+            "Use anova or kruskal."
+        )
+    return codes.astype(float)
+
+
+def _require_two_classes(classes: pd.Index) -> None:
+    if len(classes) < 2:
+        raise ValueError(
+            f"y has only one class, {classes.tolist()[0]!r}. Give at least two classes to "
+            "compare, or use jackstraw_pca to test features without a target."
+        )
 
 
 def as_column(y: Data, X: Matrix) -> pd.Series:

@@ -1,0 +1,90 @@
+"""Work on all features at once: in blocks that fit the cache, as ranks, or as categories."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
+
+BLOCK_NUMBERS = 2**16
+
+
+def by_blocks(compute: Callable[[Array], Array], X: Array) -> Array:
+    """Apply ``compute`` to blocks of features, given as rows, and join along the last axis."""
+    step = max(1, BLOCK_NUMBERS // len(X))
+    blocks = (X[:, start : start + step].T for start in range(0, X.shape[1], step))
+    return np.concatenate([compute(block) for block in blocks], axis=-1)
+
+
+def varies(X: Array) -> Array:
+    """Which columns are not constant."""
+    differs = np.any(X[:8] != X[0], axis=0)
+    differs[~differs] = np.any(X[:, ~differs] != X[0, ~differs], axis=0)
+    return differs
+
+
+def centred_with_lengths(rows: Array) -> tuple[Array, Array]:
+    """Centred rows and their lengths, rescaled only if the units would overflow a square."""
+    centred = centre_rows(rows)
+    with np.errstate(over="ignore", under="ignore"):
+        squares = row_squares(centred)
+    if not np.all((squares > 1e-200) & (squares < 1e200)):
+        centred = unit_rows(centred)
+        squares = row_squares(centred)
+    return centred, np.sqrt(np.where(squares > 0, squares, 1))
+
+
+def sorted_ranks(rows: Array) -> tuple[Array, Array]:
+    """The order that sorts each row, and the ranks 1…n in that order. Ties share their mean."""
+    rows, n = np.ascontiguousarray(rows), rows.shape[1]
+    order, first = _order_and_run_starts(rows)
+    if first.all():
+        return order, np.broadcast_to(np.arange(1.0, n + 1), rows.shape)
+    starts = np.flatnonzero(first)
+    lengths = np.diff(starts, append=first.size)
+    return order, np.repeat(starts % n + (lengths + 1) / 2, lengths).reshape(rows.shape)
+
+
+def category_codes(rows: Array) -> Array:
+    """Number the distinct values of each row 0, 1, … from the smallest."""
+    order, first = _order_and_run_starts(np.ascontiguousarray(rows))
+    return unsorted(np.cumsum(first, axis=1) - 1, order)
+
+
+def unsorted(values: Array, order: Array) -> Array:
+    """Put ``values``, listed in sorted order, back in the order of the observations."""
+    result = np.empty(values.shape, values.dtype)
+    np.put_along_axis(result, order, values, axis=1)
+    return result
+
+
+def _order_and_run_starts(rows: Array) -> tuple[Array, Array]:
+    ascending = np.sort(rows, axis=1)
+    first = np.ones(rows.shape, dtype=bool)
+    np.not_equal(ascending[:, 1:], ascending[:, :-1], out=first[:, 1:])
+    return np.argsort(rows, axis=1), first
+
+
+def contingency(codes: Array, other: Array) -> Array:
+    """For each row of ``codes``, its table of counts against ``other``."""
+    m, levels, classes = len(codes), int(codes.max()) + 1, int(other.max()) + 1
+    cells = (np.arange(m)[:, None] * levels + codes) * classes + other
+    return np.bincount(cells.ravel(), minlength=m * levels * classes).reshape(m, levels, classes)
+
+
+def expected_counts(tables: Array) -> Array:
+    """What each table would hold if its rows and columns were independent."""
+    by_row, by_column = tables.sum(axis=2, keepdims=True), tables.sum(axis=1, keepdims=True)
+    return by_row * by_column / by_row.sum(axis=1, keepdims=True)
+
+
+def text_as_codes(X: Data) -> Data:
+    """Replace columns of text or categories by numbers, leaving missing values missing."""
+    if not isinstance(X, pd.DataFrame):
+        is_text = not hasattr(X, "toarray") and np.asarray(X).dtype.kind in "OUS"
+        return text_as_codes(pd.DataFrame(X)).to_numpy() if is_text else X
+    if all(dtype.kind in "biuf" for dtype in set(X.dtypes)):
+        return X
+    codes = np.column_stack([pd.factorize(column)[0] for _, column in X.items()])
+    return pd.DataFrame(np.where(codes < 0, np.nan, codes), X.index, X.columns)

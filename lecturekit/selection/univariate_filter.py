@@ -1,0 +1,97 @@
+"""Keep the features that pass a univariate test."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from lecturekit.arrays import Data
+from lecturekit.inputs import check_choice, check_share
+from lecturekit.selection.base import Selector
+from lecturekit.selection.columns import text_as_codes, varies
+from lecturekit.selection.univariate import TESTS
+
+__all__ = ["UnivariateFilter"]
+
+DEFAULT_COUNT = 10
+
+
+class UnivariateFilter(Selector):
+    """Test each feature on its own, and keep those with the smallest p-values.
+
+    A feature must meet every limit that is given. With no limit, the best ten are kept.
+
+    Parameters
+    ----------
+    test : {"auto", "anova", "kruskal", "mann_whitney", "chi_squared", "pearson"}
+        "auto" is ANOVA for classes and Pearson's correlation for a numeric target.
+    n_features_to_select : int, optional
+        Keep at most this many.
+    pvalue : float, optional
+        Keep p-values at or below this, with no correction for multiple testing.
+    fdr : float, optional
+        Keep q-values at or below this false discovery rate.
+
+    Attributes
+    ----------
+    significance_ : Significance
+        The result of the test.
+    scores_, pvalues_ : array
+        −log10 of each p-value (at most 308), and the p-value.
+    ranking_ : array
+        1 for the best feature. Equal p-values are ranked by their statistics.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> X, y = lk.simulate.shifted_means(n_relevant=2, shift=2, rng=0)
+    >>> lk.UnivariateFilter(fdr=0.001).fit(X, y).get_feature_names_out().tolist()
+    ['signal1', 'signal2']
+    """
+
+    _score_label = "−log10 of the p-value"
+
+    def __init__(
+        self,
+        test: str = "auto",
+        *,
+        n_features_to_select: int | None = None,
+        pvalue: float | None = None,
+        fdr: float | None = None,
+    ) -> None:
+        self.test = test
+        self.n_features_to_select = n_features_to_select
+        self.pvalue = pvalue
+        self.fdr = fdr
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Test every feature of ``X`` against ``y``."""
+        test = check_choice(self.test, "test", ("auto", *TESTS))
+        data = self._read_features(text_as_codes(X) if test == "chi_squared" else X)
+        target = self._read_target(y, data)
+        if test == "auto":
+            test = "pearson" if self.classes_ is None else "anova"
+        result = self.significance_ = TESTS[test](data, y)
+
+        p = self.pvalues_ = np.asarray(result.pvalues)
+        self.scores_ = np.abs(np.log10(np.maximum(p, 1e-308)))
+        # U is strong at either end of its range; the others are strong far from 0.
+        centre = np.bincount(target).prod() / 2 if test == "mann_whitney" else 0
+        strength = np.abs(np.asarray(result.statistic) - centre)
+        order = np.lexsort((-strength, p, ~varies(data.values)))
+        self.ranking_ = np.argsort(order) + 1
+
+        by_count = self.pvalue is None and self.fdr is None
+        most = self._how_many(self.n_features_to_select, DEFAULT_COUNT if by_count else len(p))
+        self.support_ = self.ranking_ <= most
+        if self.pvalue is not None:
+            self.support_ &= p <= check_share(self.pvalue, "pvalue", one=True)
+        if self.fdr is not None:
+            self.support_ &= np.asarray(result.qvalues) <= check_share(self.fdr, "fdr", one=True)
+        return self
+
+    def _table(self) -> dict[str, Any]:
+        tests = self.significance_.to_frame().drop(columns="pip")
+        return {
+            **{name: column.to_numpy() for name, column in tests.items()},
+            "rank": self.ranking_,
+        }
