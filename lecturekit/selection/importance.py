@@ -1,6 +1,6 @@
 """Out-of-bag permutation importance: how much worse a tree predicts once a feature is shuffled.
 
-A tree's *out-of-bag* rows are those it was not grown on, so a split that fitted noise earns nothing.
+A tree's out-of-bag rows are those it was not grown on, so a split that fitted noise earns nothing.
 """
 
 from collections.abc import Callable, Iterable
