@@ -19,16 +19,16 @@ from lecturekit.datasets.containers import (
 from lecturekit.datasets.credits import CREDITS
 from lecturekit.datasets.download import require
 
-_REGIONS = {
-    "Africa": "Africa",
-    "MiddleEast": "Middle East",
-    "Europe": "Europe",
-    "CSAsia": "Central and South Asia",
-    "EAsia": "East Asia",
-    "Oceania": "Oceania",
-    "Americas": "Americas",
-}
-_SUBSET_REGIONS = "AFRICA MIDDLE_EAST EUROPE CENTRAL_SOUTH_ASIA EAST_ASIA OCEANIA AMERICA".split()
+# Each region's name here, in the superadmixture package, and in the lfa package.
+_REGIONS = [
+    ("Africa", "Africa", "AFRICA"),
+    ("Middle East", "MiddleEast", "MIDDLE_EAST"),
+    ("Europe", "Europe", "EUROPE"),
+    ("Central and South Asia", "CSAsia", "CENTRAL_SOUTH_ASIA"),
+    ("East Asia", "EAsia", "EAST_ASIA"),
+    ("Oceania", "Oceania", "OCEANIA"),
+    ("Americas", "Americas", "AMERICA"),
+]
 
 
 def yeast() -> TimeCourse:
@@ -63,7 +63,7 @@ def hgdp() -> LocatedGenotypes:
     return LocatedGenotypes(
         **CREDITS["hgdp"],
         G=G,
-        region=_regions(family["subpop"], list(_REGIONS), G.columns),
+        region=_regions(family["subpop"], G.columns),
         people=family[["population", "latitude", "longitude"]].astype({"population": str}),
     )
 
@@ -83,7 +83,7 @@ def hgdp_subset() -> Genotypes:
     return Genotypes(
         **CREDITS["hgdp_subset"],
         G=calls.astype(np.int8).set_axis(individuals, axis="columns"),
-        region=_regions(calls.columns.to_series(), _SUBSET_REGIONS, individuals),
+        region=_regions(calls.columns.to_series(), individuals),
     )
 
 
@@ -157,6 +157,7 @@ def _frame(matrix: Any, rows: str, columns: str | None = None) -> pd.DataFrame:
     )
 
 
-def _regions(codes: pd.Series, order: list[str], individuals: pd.Index) -> pd.Series:
-    regions = pd.Categorical(codes.tolist(), order).rename_categories(list(_REGIONS.values()))
+def _regions(codes: pd.Series, individuals: pd.Index) -> pd.Series:
+    names = {code: name for name, *spellings in _REGIONS for code in spellings}
+    regions = pd.Categorical([names[code] for code in codes], [name for name, *_ in _REGIONS])
     return pd.Series(regions, index=individuals, name="region")

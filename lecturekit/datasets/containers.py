@@ -2,13 +2,14 @@
 
 from collections.abc import Sized
 from dataclasses import dataclass, fields
-from html import escape
 
 import pandas as pd
 
+from lecturekit.summary import Summarised, Summary
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class Dataset(Summarised):
     """What every data set says about itself.
 
     Attributes
@@ -27,22 +28,11 @@ class Dataset:
     source: str
     licence: str
 
-    def _summary(self) -> list[tuple[str, str]]:
+    def _summary(self) -> Summary:
         own_fields = fields(self)[len(fields(Dataset)) :]
-        contents = [(f".{field.name}", _outline(getattr(self, field.name))) for field in own_fields]
-        return [*contents, ("Cite", self.citation), ("Source", f"{self.source} ({self.licence})")]
-
-    def __repr__(self) -> str:
-        rows = [f"  {label:<12} {text}" for label, text in self._summary()]
-        return "\n".join([self.title, self.description, *rows])
-
-    def _repr_html_(self) -> str:
-        rows = "".join(
-            f'<tr><th>{escape(label)}</th><td style="text-align: left">{escape(text)}</td></tr>'
-            for label, text in self._summary()
-        )
-        heading = f"<p><strong>{escape(self.title)}.</strong> {escape(self.description)}</p>"
-        return f"{heading}<table>{rows}</table>"
+        contents = {f".{field.name}": _outline(getattr(self, field.name)) for field in own_fields}
+        credit = {"Cite": self.citation, "Source": f"{self.source} ({self.licence})"}
+        return Summary(self.title, {"About": self.description, **contents, **credit})
 
 
 def _outline(value: Sized) -> str:

@@ -152,11 +152,13 @@ def _obtain(files: list[RemoteFile]) -> list[Path]:
 def _fetch(file: RemoteFile, folder: Path) -> str | None:
     """Put an intact copy of the file in the folder, or say why that failed."""
     path = folder / file.name
-    state = "the copy here is damaged" if os.path.isfile(path) else "there is no copy here"
+    state = "there is no copy here"
     try:
         # Checked first because pooch may write to the folder, which can be read-only.
-        if path.is_file() and pooch.file_hash(str(path)) == file.sha256:
-            return None
+        if path.is_file():
+            if pooch.file_hash(str(path)) == file.sha256:
+                return None
+            state = "the copy here is damaged"
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
         with _quiet():
             pooch.retrieve(file.url, file.sha256, file.name, folder, downloader=downloader)
