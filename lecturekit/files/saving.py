@@ -1,0 +1,128 @@
+"""Save a table so that its text stays text."""
+
+import csv
+import gzip
+import io
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+import pandas as pd
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+__all__ = ["save_table"]
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+
+
+def save_table(table: Any, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+    """Save a table or a result as CSV, TSV or .xlsx, with its row labels.
+
+    Names such as ``SEPT2``, ``007`` and ``=1+1`` are written unchanged, and `read_table` gives
+    them back. Choose .xlsx for a file that will be opened in a spreadsheet: only there can a
+    cell be marked as text, so that it does not become a date, a number or a formula.
+
+    Parameters
+    ----------
+    table : DataFrame, Series, or a result with ``to_frame()``
+        What to save. Row labels that only count 0, 1, 2, ... and have no name are left out.
+    path : path
+        Its ending chooses the format: .csv, .tsv, .csv.gz, .tsv.gz or .xlsx.
+    overwrite : bool
+        Whether an existing file may be replaced.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+    """
+    path = Path(path).expanduser()
+    name = path.name.lower()
+    separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
+    if separator is None and not name.endswith(".xlsx"):
+        raise ValueError(f"path must end in .csv, .tsv, .csv.gz, .tsv.gz or .xlsx, not {name!r}.")
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {path.absolute().parent}. Make it first.")
+    # The bytes are made before the file is opened, so a failure leaves an old file as it was.
+    frame = _flat(table)
+    data = _as_text(frame, separator) if separator else _as_workbook(frame)
+    if name.endswith(".gz"):
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+    try:
+        with path.open("wb" if overwrite else "xb") as file:
+            file.write(data)
+    except FileExistsError:
+        raise FileExistsError(
+            f"{path.name} exists already. Choose another name, or pass overwrite=True."
+        ) from None
+    return path
+
+
+def _flat(table: Any) -> pd.DataFrame:
+    """The table with one line of names, and its row labels as the first columns."""
+    if not isinstance(table, pd.DataFrame):
+        if not hasattr(table, "to_frame"):
+            raise TypeError(
+                f"table must be a DataFrame, a Series or a result, not {type(table).__name__}. "
+                "Wrap an array in pandas.DataFrame."
+            )
+        table = table.to_frame()
+    names = [" ".join(map(str, c)) if isinstance(c, tuple) else str(c) for c in table.columns]
+    table = table.set_axis(names, axis="columns")
+    if table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
+        return table
+    labels = table.index.to_frame(index=False)
+    labels.columns = [
+        name or (f"level {i}" if i else "") for i, name in enumerate(table.index.names)
+    ]
+    return pd.concat([labels, table.reset_index(drop=True)], axis="columns")
+
+
+def _as_text(frame: pd.DataFrame, separator: str) -> bytes:
+    text = frame.to_csv(
+        sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
+    )
+    # Excel needs the byte-order mark to recognise UTF-8; other programs are better off without.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _as_workbook(frame: pd.DataFrame) -> bytes:
+    if len(frame) >= _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
+        raise ValueError(
+            f"A sheet holds {_SHEET_ROWS:,} lines and {_SHEET_COLUMNS:,} columns, but the table "
+            f"is {len(frame):,} × {frame.shape[1]:,}. Save it as .csv, or transpose it."
+        )
+    rows = [[_storable(value) for value in row] for row in [frame.columns, *frame.to_numpy(object)]]
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Table")
+    for row in rows:
+        sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def _storable(value: Any) -> Any:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return None
+    if pd.api.types.is_bool(value):
+        return bool(value)
+    # A spreadsheet has no infinity, and keeps only 15 digits of a whole number.
+    if pd.api.types.is_float(value) and math.isfinite(value):
+        return value
+    if pd.api.types.is_integer(value) and abs(value) < 10**15:
+        return value
+    if ILLEGAL_CHARACTERS_RE.search(str(value)):
+        raise ValueError(f"A workbook cannot hold the control character in {value!r}. Use .csv.")
+    return str(value)
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    cell = WriteOnlyCell(sheet, text)
+    cell.data_type = "s"  # openpyxl would take =1+1 for a formula
+    cell.number_format = "@"  # and the spreadsheet would, once the cell is edited
+    return cell

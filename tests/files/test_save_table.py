@@ -1,0 +1,72 @@
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import lecturekit as lk
+
+NAMES = ["SEPT2", "007", "=1+1", "<b>x</b>", "$a$", "NA", "1e5", "α, β"]
+TABLE = pd.DataFrame(
+    {
+        "=1+1": [1e-300, 0.1, np.nan, -2.5, np.inf, 1 / 3, 7.0, 1234.567],
+        "007": range(8),
+        "kept": [True, False] * 4,
+        "text": ["007", "=A1", "SEPT2", "-x", "@y", None, "#REF!", 'a "b"'],
+    },
+    pd.Index(NAMES, name="gene"),
+)
+ENDINGS = ["csv", "tsv", "csv.gz", "tsv.gz", "xlsx"]
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_what_is_saved_is_read_back(tmp_path, ending):
+    path = lk.save_table(TABLE, tmp_path / f"table.{ending}")
+    pd.testing.assert_frame_equal(lk.read_table(path), TABLE, rtol=1e-15, atol=0)
+
+
+def test_a_workbook_marks_names_as_text(tmp_path):
+    sheet = openpyxl.load_workbook(lk.save_table(TABLE, tmp_path / "table.xlsx")).active
+    cells = [*sheet["A"], *sheet[1]]
+    assert [cell.value for cell in sheet["A"][1:]] == NAMES
+    assert {(cell.data_type, cell.number_format) for cell in cells} == {("s", "@")}
+    assert sheet["B3"].value == 0.1
+
+
+def test_a_result_is_saved_with_its_labels(tmp_path):
+    Y = pd.DataFrame(np.random.default_rng(0).normal(size=(4, 10)), ["7157", "672", "1", "2"])
+    result = lk.linear_test(Y, np.arange(10))
+    saved = lk.read_table(lk.save_table(result, tmp_path / "result.csv"))
+    assert saved.index.tolist() == ["7157", "672", "1", "2"]
+    np.testing.assert_allclose(saved, result.to_frame())
+
+
+def test_row_numbers_are_saved_only_if_they_say_something(tmp_path):
+    table = pd.DataFrame({"x": [5, 6, 7]})
+    assert lk.save_table(table, tmp_path / "a.csv").read_text() == '"x"\n5\n6\n7\n'
+    assert lk.save_table(table[1:], tmp_path / "b.csv").read_text() == '"","x"\n1,6\n2,7\n'
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_an_existing_file_is_replaced_only_on_request(tmp_path, ending):
+    path = tmp_path / f"table.{ending}"
+    path.write_text("precious")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        lk.save_table(TABLE, path)
+    assert path.read_text() == "precious"
+    assert lk.read_table(lk.save_table(TABLE, path, overwrite=True)).shape == TABLE.shape
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "error", "message"),
+    [
+        (TABLE, "table.xls", ValueError, "must end in"),
+        (TABLE, "absent/table.csv", FileNotFoundError, "no folder"),
+        (np.eye(2), "table.csv", TypeError, "DataFrame"),
+        (pd.DataFrame(np.zeros((1, 20_000))), "table.xlsx", ValueError, "16,384 columns"),
+        (pd.DataFrame({"x": ["\x1b"]}), "table.xlsx", ValueError, "control character"),
+    ],
+)
+def test_a_refusal_leaves_no_file(tmp_path, table, name, error, message):
+    with pytest.raises(error, match=message):
+        lk.save_table(table, tmp_path / name)
+    assert not list(tmp_path.iterdir())
