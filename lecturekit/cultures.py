@@ -1,0 +1,308 @@
+"""Breiman's three lessons as computations: Rashomon, Occam and Bellman."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from math import comb
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.arrays import Array, Data, Seed, centre_rows, magnitude, unit_rows
+from lecturekit.inputs import aligned, as_matrix, as_numbers, check_count, require_memory
+from lecturekit.resampling.draws import draw_rows
+from lecturekit.resampling.rounds import batch_size, run_rounds
+from lecturekit.summary import Summarised, Summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["Occam", "Rashomon", "bellman", "occam", "rashomon"]
+
+#: Added to the diagonal of a correlation matrix, so that copies of a feature can share a model.
+JITTER = 1e-11
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Rashomon(Summarised):
+    """Every linear model of one size, and which of them fitted each resample best.
+
+    Attributes
+    ----------
+    models
+        One row for each set of ``features``, best first: its cross-validated root mean squared
+        ``error``, and the share of resamples that it ``wins``.
+    winners
+        For each resample, the winner's row in ``models``.
+    chosen
+        Resamples × features: whether the winner uses the feature.
+    """
+
+    models: pd.DataFrame
+    winners: Array
+    chosen: pd.DataFrame
+
+    def plot(self) -> "Figure":
+        """The features of each resample's winner, and the winners' errors among all models."""
+        from lecturekit import plots
+
+        return plots.rashomon(self)
+
+    def _summary(self) -> Summary:
+        won = self.models[self.models["wins"] > 0]
+        facts = {
+            "Different winners": str(len(won)),
+            "Their errors": f"{won['error'].min():.3g} to {won['error'].max():.3g}",
+        }
+        return Summary(f"{len(self.models)} linear models on {len(self.winners)} resamples", facts)
+
+
+def rashomon(
+    X: Data,
+    y: Data,
+    size: int,
+    *,
+    B: int = 100,
+    cv: int = 10,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+) -> Rashomon:
+    """Find the best least-squares model of ``size`` features in each of ``B`` resamples.
+
+    Parameters
+    ----------
+    X : observations × features
+    y
+        A number for each observation.
+    cv
+        The number of folds on which every set of features is scored.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> data = lk.datasets.diabetes()
+    >>> lk.rashomon(data.X, data.y, 2, rng=0).models.features[0]
+    ('bmi', 's5')
+    """
+    table = as_matrix(X, "X")
+    n, p = table.values.shape
+    y = _numeric_target(aligned(y, "y", table.rows, n, "X"))
+    cv = check_count(cv, "cv", 2, n, "Each fold needs an observation.")
+    most = min(p, n - -(-n // cv) - 2)
+    size = check_count(size, "size", 1, most, f"X has {p} features and {n} observations.")
+    need = 24 * comb(p, size) * (size + 3) ** 2
+    require_memory(need, f"Trying all {comb(p, size):,} sets", "Lower size, or filter X first.")
+    subsets = np.array(list(combinations(range(p), size)))
+    generator = np.random.default_rng(rng)
+
+    unit = magnitude(y)
+    data = np.column_stack([unit_rows(centre_rows(table.values.T)).T, y / unit])
+    errors = unit * _cross_validated_errors(data, subsets, generator.permutation(n) % cv)
+    order = np.argsort(errors, kind="stable")
+    subsets, errors = subsets[order], errors[order]
+
+    work, batch = partial(_best_subsets, data, subsets), batch_size(data.size + subsets.size * size)
+    B = check_count(B, "B")
+    rounds = run_rounds(work, B, batch=batch, rng=generator, n_jobs=n_jobs, label="resamples")
+    winners = np.concatenate(list(rounds))
+
+    names = list(range(p) if table.columns is None else table.columns)
+    features = [tuple(names[j] for j in subset) for subset in subsets]
+    wins = np.bincount(winners, minlength=len(subsets)) / B
+    chosen = pd.DataFrame((subsets[winners, :, None] == np.arange(p)).any(axis=1), columns=names)
+    models = pd.DataFrame({"features": features, "error": errors, "wins": wins})
+    return Rashomon(models, winners, chosen)
+
+
+def _fit_subsets(products: Array, subsets: Array) -> tuple[Array, Array]:
+    """From centred cross-products with y last: each subset's coefficients, and its Xᵀy."""
+    XtX, Xty = products[..., subsets[:, :, None], subsets[:, None, :]], products[..., subsets, -1]
+    return np.linalg.solve(XtX + JITTER * np.eye(subsets.shape[1]), Xty[..., None])[..., 0], Xty
+
+
+def _best_subsets(data: Array, subsets: Array, rounds: int, rng: np.random.Generator) -> Array:
+    resamples = centre_rows(data[draw_rows(len(data), rounds, rng)].mT)
+    coefficients, Xty = _fit_subsets(resamples @ resamples.mT, subsets)
+    return (coefficients * Xty).sum(axis=-1).argmax(axis=-1)
+
+
+def _cross_validated_errors(data: Array, subsets: Array, folds: Array) -> Array:
+    squares = np.zeros(len(subsets))
+    with_y = np.column_stack([subsets, np.full(len(subsets), -1)])
+    for fold in np.unique(folds):
+        centred = data - data[folds != fold].mean(axis=0)
+        train, held_out = centred[folds != fold], centred[folds == fold]
+        coefficients, _ = _fit_subsets(train.T @ train, subsets)
+        w = np.column_stack([coefficients, -np.ones(len(subsets))])  # a residual is w · (x, y)
+        products = (held_out.T @ held_out)[with_y[:, :, None], with_y[:, None, :]]
+        squares += np.einsum("si,sij,sj->s", w, products, w)
+    return np.sqrt(squares.clip(min=0) / len(data))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Occam(Summarised):
+    """Error against complexity.
+
+    Attributes
+    ----------
+    errors
+        For each value of the parameter: the ``training`` and ``validation`` errors, and the
+        ``standard_error`` of the latter over the folds.
+    best, simplest
+        The value with the least validation error, and the first within one standard error of it.
+    """
+
+    errors: pd.DataFrame
+    best: Any
+    simplest: Any
+
+    def plot(self) -> "Figure":
+        """The training and validation errors."""
+        from lecturekit import plots
+
+        return plots.occam(self)
+
+    def _summary(self) -> Summary:
+        facts = {"Best": str(self.best), "Simplest within one standard error": str(self.simplest)}
+        return Summary(f"{len(self.errors)} values of {self.errors.index.name}", facts)
+
+
+def occam(
+    model: Any,
+    X: Data,
+    y: Data,
+    parameter: str,
+    values: Sequence[Any],
+    *,
+    cv: int = 5,
+    rng: Seed = None,
+) -> Occam:
+    """Cross-validate a scikit-learn ``model`` at each of the ``values`` of one ``parameter``.
+
+    List the values from the simplest model to the most complex. The error is the share of wrong
+    classes for a classifier, and the mean squared error for a regressor.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> from sklearn.tree import DecisionTreeRegressor
+    >>> data = lk.datasets.diabetes()
+    >>> tree = DecisionTreeRegressor(random_state=0)
+    >>> lk.occam(tree, data.X, data.y, "max_leaf_nodes", [2, 6, 200], rng=0).best
+    6
+    """
+    from sklearn.base import clone, is_classifier
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    X, y = _read_problem(X, y, is_classifier(model))
+    if not (values := list(values)):
+        raise ValueError("values must hold at least one setting of the parameter.")
+    cv = check_count(cv, "cv", 2, len(y), "Each fold needs an observation.")
+    splitter = StratifiedKFold if is_classifier(model) else KFold
+    folds = list(splitter(cv, shuffle=True, random_state=_seed(rng)).split(X, y))
+
+    losses = np.empty((len(values), cv, 2))
+    for i, value in enumerate(values):
+        for k, (train, held_out) in enumerate(folds):
+            fit = clone(model).set_params(**{parameter: value}).fit(X[train], y[train])
+            each = _losses(fit, X, y)
+            losses[i, k] = each[train].mean(), each[held_out].mean()
+
+    training, validation = losses.mean(axis=1).T
+    spread = losses[..., 1].std(axis=1, ddof=1) / np.sqrt(cv)
+    best = validation.argmin()
+    simplest = (validation <= validation[best] + spread[best]).argmax()
+    columns = {"training": training, "validation": validation, "standard_error": spread}
+    index = pd.Index(values, name=parameter, tupleize_cols=False)
+    return Occam(pd.DataFrame(columns, index), values[best], values[simplest])
+
+
+def bellman(
+    models: Mapping[str, Any],
+    X: Data,
+    y: Data,
+    dimensions: Sequence[int],
+    *,
+    n_train: int,
+    repeats: int = 5,
+    rng: Seed = None,
+) -> pd.DataFrame:
+    """The error of named classifiers that see only the first few features of ``X``.
+
+    Parameters
+    ----------
+    dimensions
+        The numbers of features to try.
+    n_train, repeats
+        Train on this many random observations and test on the rest, this many times.
+
+    Returns
+    -------
+    DataFrame
+        Dimensions × models: the share of held-out observations that were classified wrongly.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = lk.simulate.weak_features(400, 200, weak=0.5, rng=0)
+    >>> errors = lk.bellman({"pooled": GaussianNB()}, X, y, [1, 200], n_train=100, rng=0)
+    >>> errors["pooled"].idxmin().item()
+    200
+    """
+    from sklearn.base import clone, is_classifier
+    from sklearn.model_selection import StratifiedShuffleSplit
+
+    if not (isinstance(models, Mapping) and models and all(map(is_classifier, models.values()))):
+        raise ValueError(
+            'models must name classifiers, as in {"forest": RandomForestClassifier()}.'
+        )
+    X, y = _read_problem(X, y, classes=True)
+    (n, p), classes = X.shape, len(np.unique(y))
+    counts = [check_count(d, "dimensions", 1, p, f"X has {p} features.") for d in dimensions]
+    n_train = check_count(n_train, "n_train", classes, n - classes, "Both parts need each class.")
+    repeats = check_count(repeats, "repeats")
+    splits = StratifiedShuffleSplit(repeats, train_size=n_train, random_state=_seed(rng))
+
+    errors = np.zeros((len(counts), len(models)))
+    for train, test in splits.split(X, y):
+        for i, d in enumerate(counts):
+            for k, model in enumerate(models.values()):
+                fit = clone(model).fit(X[train, :d], y[train])
+                errors[i, k] += _losses(fit, X[test, :d], y[test]).mean() / repeats
+    return pd.DataFrame(errors, pd.Index(counts, name="features"), list(models))
+
+
+def _losses(fit: Any, X: Array, y: Array) -> Array:
+    from sklearn.base import is_classifier
+
+    predicted = np.ravel(fit.predict(X.copy()))
+    return predicted != y if is_classifier(fit) else (predicted - y) ** 2
+
+
+def _seed(rng: Seed) -> int:
+    return int(np.random.default_rng(rng).integers(2**32))
+
+
+def _read_problem(X: Data, y: Data, classes: bool) -> tuple[Array, Array]:
+    table = as_matrix(X, "X")
+    y = aligned(y, "y", table.rows, len(table.values), "X")
+    if not classes:
+        return table.values, _numeric_target(y)
+    codes, labels = pd.factorize(pd.Series(y), sort=True)
+    as_numbers(pd.Series(np.where(codes < 0, np.nan, 0), getattr(y, "axes", [None])[0]), "y")
+    if not 2 <= len(labels) <= len(codes) // 2:
+        raise ValueError(
+            f"y must hold at least two classes, but it has {len(labels)} different values in "
+            f"{len(codes)} rows. For a numeric target, use a regressor."
+        )
+    return table.values, np.asarray(labels.tolist())[codes]
+
+
+def _numeric_target(y: Data) -> Array:
+    values = as_numbers(y, "y")
+    if values.ndim != 1 or values.min() == values.max():
+        raise ValueError("y must be one number for each observation, and must not be constant.")
+    return values
