@@ -56,7 +56,7 @@ class Boruta(Selector):
     alpha : float
         Level of the tests on the hits, before dividing by the number of features. It is not an
         error rate of the selection: a chance association in the sample can be confirmed.
-    max_rounds : int
+    max_iter : int
         Features still undecided after this many rounds stay tentative.
     task : {"auto", "classification", "regression"}
         How to read ``y``. "auto" follows ``estimator``, or else the values of ``y``.
@@ -74,12 +74,14 @@ class Boruta(Selector):
         Rounds × features: the importance, or NaN once the feature has been rejected.
     best_shadow_ : Series
         The highest importance of a shadow in each round.
+    n_iter_ : int
+        The number of rounds played.
 
     Examples
     --------
     >>> import lecturekit as lk
     >>> X, y = lk.simulate.shifted_means(100, n_relevant=2, n_noise=3, shift=2, rng=0)
-    >>> boruta = lk.Boruta(max_rounds=12, random_state=0).fit(X, y)
+    >>> boruta = lk.Boruta(max_iter=12, random_state=0).fit(X, y)
     >>> boruta.decisions_[["signal1", "signal2"]].tolist()
     ['confirmed', 'confirmed']
     """
@@ -90,7 +92,7 @@ class Boruta(Selector):
         *,
         n_estimators: int | None = None,
         alpha: float = 0.01,
-        max_rounds: int = 99,
+        max_iter: int = 99,
         task: str = "auto",
         n_jobs: int | None = None,
         random_state: Any = None,
@@ -98,20 +100,20 @@ class Boruta(Selector):
         self.estimator = estimator
         self.n_estimators = n_estimators
         self.alpha = alpha
-        self.max_rounds = max_rounds
+        self.max_iter = max_iter
         self.task = task
         self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(self, X: Data, y: Data) -> Self:
-        """Play rounds until every feature is decided, or ``max_rounds`` is reached."""
+        """Play rounds until every feature is decided, or ``max_iter`` is reached."""
         X, importance_of = self._prepare(X, y)
         rng, p = np.random.default_rng(self.random_state), X.shape[1]
         decisions = np.full(p, "tentative")
         hits, rounds = np.zeros(p, dtype=int), np.zeros(p, dtype=int)
         history, best_shadow = [], []
 
-        for t in progress(range(1, self.max_rounds + 1), self.max_rounds, "Boruta"):
+        for t in progress(range(1, self.max_iter + 1), self.max_iter, "Boruta"):
             in_play, undecided = decisions != "rejected", decisions == "tentative"
             # 1. Add shadows, and measure the importance of every column.
             measured = importance_of(with_shadows(X[:, in_play], rng), rng)
@@ -130,7 +132,7 @@ class Boruta(Selector):
         index = pd.RangeIndex(1, len(history) + 1, name="round")
         self.history_ = pd.DataFrame(np.array(history), index, self._names)
         self.best_shadow_ = pd.Series(best_shadow, index, name="best shadow")
-        self.hits_, self.rounds_ = hits, rounds
+        self.hits_, self.rounds_, self.n_iter_ = hits, rounds, len(history)
         return self._decide(decisions)
 
     def rough_fix(self) -> Self:
@@ -170,7 +172,7 @@ class Boruta(Selector):
         """Check the settings. Give ``X`` as the source of importance wants it, and that source."""
         if check_share(self.alpha, "alpha") > 0.5:
             raise ValueError(f"alpha must be at most 0.5, not {self.alpha!r}.")
-        check_count(self.max_rounds, "max_rounds")
+        check_count(self.max_iter, "max_iter")
         if self.n_estimators is not None:
             check_count(self.n_estimators, "n_estimators", 2, why="A standard error needs two.")
             if self.estimator is not None:

@@ -1,6 +1,6 @@
 """Forward selection and backward elimination: change one feature at a time, and cross-validate."""
 
-from numbers import Real
+from numbers import Number, Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from lecturekit.arrays import Array, Data
 from lecturekit.inputs import aligned, check_choice
 from lecturekit.progress import progress
 from lecturekit.selection.base import Selector
+from lecturekit.selection.folds import Fold, make_folds, seed_from
 from lecturekit.selection.learners import standardised, task_of
 from lecturekit.selection.stepwise_scores import CrossValidation
 
@@ -36,6 +37,7 @@ class Stepwise(Selector):
         cv: Any = 5,
         scoring: Any = None,
         n_jobs: int | None = None,
+        random_state: Any = 0,
     ) -> None:
         self.estimator = estimator
         self.n_features_to_select = n_features_to_select
@@ -43,9 +45,10 @@ class Stepwise(Selector):
         self.cv = cv
         self.scoring = scoring
         self.n_jobs = n_jobs
+        self.random_state = random_state
 
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
-        """Search for a subset. ``groups`` goes to a splitter such as ``GroupKFold``."""
+        """Search for a subset. Rows of the same one of ``groups`` stay in the same fold."""
         validation = self._prepare(X, y, groups)
         p, fixed = self.n_features_in_, self.n_features_to_select is not None
         size = self._how_many(self.n_features_to_select) if fixed else p * self._forward
@@ -122,6 +125,9 @@ class Stepwise(Selector):
             )
         rows = X.index if isinstance(X, pd.DataFrame) else None
         X, y = self._read(X, y, task_of(self.estimator))
+        if groups is not None:
+            groups = np.asarray(aligned(groups, "groups", rows, len(X), "X"))
+        folds = self._folds(X, y, groups)
         self._varies = np.any(X[0] != X, axis=0)
         estimator, scoring = self.estimator, self.scoring
         if self.classes_ is not None:
@@ -130,11 +136,13 @@ class Stepwise(Selector):
             X, estimator = standardised(X), LinearRegression()
             if self.classes_ is not None:
                 estimator, scoring = LogisticRegression(max_iter=1000), scoring or "neg_log_loss"
-        if groups is not None:
-            groups = np.asarray(aligned(groups, "groups", rows, len(X), "X"))
-        splitter = check_cv(self.cv, y, classifier=self.classes_ is not None)
-        folds = list(splitter.split(X, y, groups))
         return CrossValidation(estimator, X, y, folds, scoring, self.n_jobs)
+
+    def _folds(self, X: Array, y: Array, groups: Data) -> list[Fold]:
+        is_classes = self.classes_ is not None
+        if isinstance(self.cv, Number | str):
+            return make_folds(self.cv, y, is_classes, seed_from(self.random_state), groups)
+        return list(check_cv(self.cv, y, classifier=is_classes).split(X, y, groups))
 
 
 class ForwardSelection(Stepwise):
@@ -150,11 +158,13 @@ class ForwardSelection(Stepwise):
     tol : float
         The price of a feature, in the units of the score.
     cv : int, splitter or list of (train, test) rows
-        As in scikit-learn, a number gives unshuffled folds; shuffle sorted rows with a splitter.
+        A number gives shuffled folds, so that sorted rows do no harm.
     scoring : str or callable, optional
         A scikit-learn scorer. By default the estimator's own ``score``.
     n_jobs : int, optional
         Workers that refit the estimator.
+    random_state : int or Generator
+        Shuffles the folds when ``cv`` is a number.
 
     Attributes
     ----------
@@ -181,7 +191,7 @@ class BackwardElimination(Stepwise):
 
     Parameters
     ----------
-    estimator, cv, scoring, n_jobs
+    estimator, cv, scoring, n_jobs, random_state
         As for :class:`ForwardSelection`.
     n_features_to_select : int, optional
         By default the search stops when every removal lowers the score by more than ``tol``.
@@ -218,6 +228,7 @@ class BackwardElimination(Stepwise):
         cv: Any = 5,
         scoring: Any = None,
         n_jobs: int | None = None,
+        random_state: Any = 0,
     ) -> None:
         super().__init__(
             estimator,
@@ -226,6 +237,7 @@ class BackwardElimination(Stepwise):
             cv=cv,
             scoring=scoring,
             n_jobs=n_jobs,
+            random_state=random_state,
         )
         self.rule = rule
 

@@ -11,10 +11,10 @@ from sklearn.metrics import check_scoring
 from sklearn.utils.parallel import Parallel, delayed
 
 from lecturekit.arrays import Array
+from lecturekit.selection.folds import Fold
 from lecturekit.selection.learners import last_step
 from lecturekit.selection.stepwise_least_squares import LeastSquares
 
-Folds = list[tuple[Array, Array]]
 USUAL_SCORES = {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}
 
 
@@ -22,7 +22,13 @@ class CrossValidation:
     """Scores subsets, given as masks, by the mean over ``folds``. Higher is better."""
 
     def __init__(
-        self, estimator: Any, X: Array, y: Array, folds: Folds, scoring: Any, n_jobs: int | None
+        self,
+        estimator: Any,
+        X: Array,
+        y: Array,
+        folds: list[Fold],
+        scoring: Any,
+        n_jobs: int | None,
     ) -> None:
         if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
             raise ValueError(f"scoring must be one name or one scorer, not {scoring!r}.")
@@ -86,7 +92,9 @@ class CrossValidation:
         return scores
 
 
-def _mean_score(model: Any, X: Array, columns: Any, y: Array, folds: Folds, scorer: Any) -> float:
+def _mean_score(
+    model: Any, X: Array, columns: Any, y: Array, folds: list[Fold], scorer: Any
+) -> float:
     X = X[:, columns]
     scores = [
         scorer(clone(model).fit(X[train], y[train]), X[test], y[test]) for train, test in folds
