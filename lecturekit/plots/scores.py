@@ -1,4 +1,4 @@
-"""The figure of a selector that scores each feature."""
+"""Figures of the scores that selectors give to features."""
 
 import numpy as np
 import pandas as pd
@@ -7,9 +7,9 @@ from matplotlib.patches import Patch
 
 from lecturekit.arrays import Data
 from lecturekit.inputs import check_count
-from lecturekit.plots.style import NULL, SELECTED, Chart, panel, styled
+from lecturekit.plots.style import NULL, SELECTED, Chart, canvas, panel, styled
 
-__all__ = ["feature_scores"]
+__all__ = ["feature_scores", "mrmr_path"]
 
 LONGEST_NAME = 28
 
@@ -43,6 +43,22 @@ def feature_scores(
     if kept[shown].any() and not kept[shown].all():
         keys = [Patch(color=SELECTED, label="selected"), Patch(color=NULL, label="left out")]
         ax.legend(handles=keys, loc="lower right")
+    return figure
+
+
+@styled
+def mrmr_path(history: pd.DataFrame, *, top: int = 12) -> Chart:
+    """The relevance and redundancy of mRMR's first ``top`` picks, from its ``history_``."""
+    figure, (left, right) = canvas(2, sharey=True)
+    shown = history.head(check_count(top, "top"))
+    left.barh(shown.index, shown["relevance"], color=SELECTED)
+    right.barh(shown.index, shown["redundancy"], color=NULL)
+    names = [f"{step}. {_shortened(str(name))}" for step, name in shown["feature"].items()]
+    left.set_yticks(shown.index, names)
+    left.invert_yaxis()
+    ylabel = "pick" if len(shown) == len(history) else f"first {top} of {len(history)} picks"
+    left.set(xlabel="relevance to the target", ylabel=ylabel)
+    right.set(xlabel="mean redundancy with earlier picks")
     return figure
 
 

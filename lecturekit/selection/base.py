@@ -80,9 +80,13 @@ class Selector(SelectorMixin, BaseEstimator):
     @property
     def _names(self) -> pd.Index:
         """The column labels of ``X``, or x0, x1, … if it had none."""
+        return self._labels(np.arange(self.n_features_in_))
+
+    def _labels(self, positions: Any) -> pd.Index:
+        """The names of the features at ``positions``."""
         if self._columns is not None:
-            return self._columns
-        return pd.Index([f"x{j}" for j in range(self.n_features_in_)])
+            return self._columns[positions]
+        return pd.Index([f"x{j}" for j in positions])
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self, "support_")

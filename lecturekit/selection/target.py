@@ -44,7 +44,7 @@ def as_groups(y: Data, X: Matrix, test: str) -> tuple[Array, Array]:
     column = as_column(y, X)
     groups, classes = pd.factorize(column, sort=True)
     n, K = len(groups), len(classes)
-    if K > min(FEW_CLASSES, n / 2) and not holds_classes(column):
+    if min(FEW_CLASSES, n / 2) < K and not holds_classes(column):
         raise ValueError(
             f"{test} compares classes, but y looks continuous: {K} distinct numbers in {n} rows. "
             "Use pearson, or pass y.astype(str) if these numbers are class labels."

@@ -21,7 +21,7 @@ QUICK = {
     "MRMR": {},
     "Relief": {},
     "ReliefF": {},
-    "VLSReliefF": {"subset_size": 3, "n_subsets": 4},
+    "VLSReliefF": {"subset_size": 2, "n_subsets": 4},
     "Boruta": {"n_estimators": 10, "max_iter": 12},
     "ForwardSelection": {"estimator": LinearRegression(), "cv": 2},
     "BackwardElimination": {"estimator": LinearRegression(), "cv": 2},

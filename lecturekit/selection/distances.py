@@ -1,0 +1,43 @@
+"""The two sums that take Relief's time. Large ones are compiled where Numba is installed."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+import numpy as np
+from scipy.spatial.distance import cdist, pdist, squareform
+
+from lecturekit.arrays import Array
+
+#: Below this many differences, SciPy is done before Numba has loaded.
+WORTH_COMPILING = 2**23
+BLOCK_NUMBERS = 2**16
+
+
+def compiled(n: int, p: int) -> ModuleType | None:
+    """The compiled loops, if they exist and pay for ``n`` observations of ``p`` features."""
+    if n * n * p >= WORTH_COMPILING and find_spec("numba"):
+        return import_module("lecturekit.selection.compiled")
+    return None
+
+
+def distances(Z: Array, rows: Array, power: int) -> Array:
+    """Σ |difference| ** ``power`` from each of ``rows``, in ascending order, to all of ``Z``."""
+    everyone = len(rows) == len(Z)
+    if power == 1 and (loops := compiled(*Z.shape)):
+        single = np.ascontiguousarray(Z, dtype=np.float32)
+        return loops.manhattan(single if everyone else single[rows], single, everyone)
+    metric = "cityblock" if power == 1 else "sqeuclidean"
+    D = squareform(pdist(Z, metric)) if everyone else cdist(Z[rows], Z, metric)
+    # Single precision keeps equal distances equal, whatever the rounding of the units.
+    return D.astype(np.float32)
+
+
+def weighted_differences(Z: Array, a: Array, b: Array, weights: Array, power: int) -> Array:
+    """For each feature, the sum over pairs of weight × |Z[a] − Z[b]| ** ``power``."""
+    if power == 1 and (loops := compiled(*Z.shape)):
+        return loops.weighted_differences(np.ascontiguousarray(Z), a, b, weights)
+    step = max(1, BLOCK_NUMBERS // Z.shape[1])
+    parts = (slice(start, start + step) for start in range(0, len(a), step))
+    sums = (weights[part] @ np.abs(Z[a[part]] - Z[b[part]]) ** power for part in parts)
+    return sum(sums, np.zeros(Z.shape[1]))
