@@ -1,0 +1,109 @@
+"""Pseudo-R²: how much of each SNP's variation the logistic factors explain."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.arrays import Array, Data, row_squares
+from lecturekit.inputs import Matrix, aligned, labelled
+from lecturekit.latent.genotypes import MISSING, as_genotypes, blocks, genotype_counts, varies
+from lecturekit.latent.lfa import LFA
+from lecturekit.latent.logistic import common_likelihood, log_likelihood
+from lecturekit.progress import progress
+from lecturekit.summary import Summarised, Summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["PseudoR2", "pseudo_r2"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PseudoR2(Summarised):
+    """Two measures of each SNP's differentiation. Both are 0 for a SNP that does not vary.
+
+    Attributes
+    ----------
+    mcfadden
+        1 − ℓ₁/ℓ₀: the log-likelihood with the factors over that with one frequency for everyone.
+    efron
+        The share of the variance of the single alleles, 0 or 1, that the frequencies explain.
+    """
+
+    mcfadden: Data
+    efron: Data
+
+    def to_frame(self) -> pd.DataFrame:
+        """A table with one row per SNP."""
+        return pd.DataFrame({"McFadden": self.mcfadden, "Efron": self.efron})
+
+    def plot(self) -> "Figure":
+        """The histogram of each measure, with its median."""
+        from lecturekit import plots
+
+        return plots.pseudo_r2(self)
+
+    def _summary(self) -> Summary:
+        facts = {
+            name: "median {:z.3f}; 90% of SNPs below {:z.3f}".format(*values.quantile([0.5, 0.9]))
+            for name, values in self.to_frame().items()
+        }
+        return Summary(f"Pseudo-R² of {len(self.mcfadden)} SNPs", facts)
+
+
+def pseudo_r2(G: Data, fit: LFA) -> PseudoR2:
+    """McFadden's and Efron's pseudo-R² of each SNP, over the individuals with a call.
+
+    Parameters
+    ----------
+    G : SNPs × individuals
+        The genotypes that were fitted.
+    fit
+        The result of :func:`lfa` or :func:`shrunken_lfa`. Shrunken coefficients are not
+        refitted, so they can do worse than one frequency for everyone and give a value below 0.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> G = lk.simulate.admixed(300, 60, rng=0).G
+    >>> bool(lk.pseudo_r2(G, lk.lfa(G, 2)).mcfadden.mean() < 0.1)
+    True
+    """
+    data = as_genotypes(G)
+    coefficients, terms = _matching(fit, data)
+    counts = genotype_counts(data.values)
+    likelihood, errors = np.empty((2, len(counts)))
+    parts = list(blocks(*data.values.shape))
+    for rows in progress(parts, len(parts), "Pseudo-R²"):
+        calls, logits = data.values[rows], coefficients[rows] @ terms
+        likelihood[rows] = log_likelihood(calls, logits)
+        errors[rows] = row_squares((calls - 1 - np.tanh(logits / 2)) * (calls != MISSING))
+
+    # Two alleles have the squared error (g − 2π)² / 2, and ½ more if they differ.
+    errors = (errors + counts[:, 1]) / 2
+    copies, others = counts @ [0, 1, 2], counts @ [2, 1, 0]
+    variation = copies * others / np.maximum(copies + others, 1)
+
+    def explained(left: Array, total: Array, name: str) -> Data:
+        share = np.divide(left, total, out=np.ones(len(left)), where=varies(counts))
+        return labelled(1 - share, data.rows, name=name)
+
+    mcfadden = explained(likelihood, common_likelihood(counts), "McFadden")
+    return PseudoR2(mcfadden, explained(errors, variation, "Efron"))
+
+
+def _matching(fit: LFA, G: Matrix) -> tuple[Array, Array]:
+    """The coefficients and factors, each after the intercept, in the order of ``G``."""
+    if not isinstance(fit, LFA):
+        raise TypeError(f"fit must be the result of lfa(G, r), not {type(fit).__name__}.")
+    (m, n), fitted = G.values.shape, (len(fit.coefficients), fit.factors.shape[1])
+    if fitted != (m, n):
+        raise ValueError(
+            f"G has {m} SNPs and {n} individuals, but fit has {fitted[0]} and {fitted[1]}. "
+            "Pass the genotypes that were fitted."
+        )
+    by_snp = [aligned(part, "fit", G.rows, m, "G") for part in (fit.intercepts, fit.coefficients)]
+    factors = aligned(fit.factors.T, "fit", G.columns, n, "G")
+    return np.column_stack(by_snp), np.column_stack([np.ones(n), factors]).T
