@@ -1,0 +1,198 @@
+"""The penalized matrix decomposition and sparse PCA (Witten, Tibshirani and Hastie, 2009)."""
+
+import warnings
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lecturekit.arrays import Array, Data, row_squares
+from lecturekit.inputs import Matrix, as_matrix, check_count, labelled
+from lecturekit.latent.decomposition import fix_signs, leading_svd
+from lecturekit.latent.pca import PCA, component_names, prepare_rows
+from lecturekit.summary import Summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["PMD", "pmd", "sparse_pca"]
+
+#: The default bound, as a share of the largest L1 norm that a unit vector can have.
+DEFAULT_SHARE = 0.4
+TOLERANCE = 1e-7
+MAX_ITERATIONS = 5000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PMD(PCA):
+    """Sparse components; ``loadings @ components`` approximates the centred data.
+
+    Attributes
+    ----------
+    components
+        Each v as a row: r × observations, with its largest entry positive.
+    loadings
+        Each d·u as a column: variables × r. A variable that a component leaves out has exactly 0.
+    singular_values, variance_share
+        Each d, and the share of the total variance that subtracting d·uvᵀ removes.
+    """
+
+    def plot(self) -> "Figure":
+        """The loadings of the first components."""
+        from lecturekit import plots
+
+        return plots.sparse_loadings(self)
+
+    def _summary(self) -> Summary:
+        rows = np.count_nonzero(self.loadings, axis=0)
+        columns = np.count_nonzero(self.components, axis=1)
+        facts = {
+            f"SC{k + 1}": f"{rows[k]} rows, {columns[k]} columns, {share:.1%} of the variance"
+            for k, share in enumerate(self.variance_share[:10])
+        }
+        m, n = len(self.loadings), self.components.shape[1]
+        return Summary(f"Sparse components of {m} rows and {n} columns", facts)
+
+
+def pmd(
+    Y: Data, r: int = 1, *, c1: float | None = None, c2: float | None = None, scale: bool = False
+) -> PMD:
+    """Components that use few rows and few columns of ``Y``.
+
+    Each maximises uᵀYv subject to ‖u‖₂ ≤ 1, ‖v‖₂ ≤ 1, ‖u‖₁ ≤ c₁ and ‖v‖₁ ≤ c₂.
+
+    Parameters
+    ----------
+    Y : m variables × n observations
+        Each row is centred for you.
+    r
+        The number of components.
+    c1, c2
+        From 1 (a single row or column) to √m and √n (no sparsity); by default 0.4√m and 0.4√n.
+        A bound of c keeps at least c² entries.
+    scale
+        Also give each row a standard deviation of 1.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> lk.pmd([[6, -3, -3], [1, 0, -1], [0, 1, -1]], c1=1, c2=1).loadings.ravel()
+    array([6., 0., 0.])
+    """
+    data = as_matrix(Y, "Y")
+    m, n = data.values.shape
+    return _decompose(data, r, _bound(c1, "c1", m, "rows"), _bound(c2, "c2", n, "columns"), scale)
+
+
+def sparse_pca(Y: Data, r: int = 1, *, c: float | None = None, scale: bool = False) -> PMD:
+    """Principal components that each use few variables: :func:`pmd` with no bound on v.
+
+    Parameters
+    ----------
+    Y : m variables × n observations
+        Each row is centred for you.
+    r
+        The number of components.
+    c
+        The bound on ‖u‖₁, from 1 (a single variable) to √m (ordinary PCA); by default 0.4√m.
+    scale
+        Also give each row a standard deviation of 1.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> lk.sparse_pca([[6, -3, -3], [5, -1, -4], [0, 1, -1]], c=1.2).loadings.ravel() != 0
+    array([ True,  True, False])
+    """
+    data = as_matrix(Y, "Y")
+    return _decompose(data, r, _bound(c, "c", len(data.values), "rows"), np.inf, scale)
+
+
+def _decompose(data: Matrix, r: int, c1: float, c2: float, scale: bool) -> PMD:
+    m, n = data.values.shape
+    residual, unit = prepare_rows(data.values, scale)
+    why = f"{m} centred rows of {n} columns have no more components."
+    r = check_count(r, "r", 1, min(m, n - 1), why)
+    total = row_squares(residual).sum()
+    loadings, Vt, d, removed = np.zeros((m, r)), np.zeros((r, n)), np.zeros(r), np.zeros(r)
+
+    # 1. Start from the singular vectors.
+    starts = leading_svd(residual, r)[1] @ residual.T
+    for k, start in enumerate(starts):
+        if row_squares(residual).sum() < 1e-24 * total:
+            break  # Only rounding error is left, so the remaining components are empty.
+        # 2. Improve v and u in turn until they settle.
+        u, v = _alternate(residual, start, c1, c2)
+        # 3. Subtract what they explain, and look for the next pair in the rest.
+        squares = (u @ u) * (v @ v)  # 1, unless tied entries share a tight bound
+        d[k] = u @ residual @ v / squares
+        loadings[:, k], Vt[k], removed[k] = d[k] * u, v, d[k] ** 2 * squares
+        residual[u != 0] -= np.outer(loadings[u != 0, k], v)
+
+    signs = np.sign(np.sum(fix_signs(Vt) * Vt, axis=1))
+    names = component_names(r, "SC")
+    return PMD(  # Adding 0 turns −0 into 0.
+        components=labelled(
+            signs[:, None] * Vt + 0, None if data.rows is None else names, data.columns
+        ),
+        loadings=labelled(loadings * signs * unit + 0, data.rows, names),
+        singular_values=d * unit,
+        variance_share=removed / total,
+    )
+
+
+def _alternate(Y: Array, u: Array, c1: float, c2: float) -> tuple[Array, Array]:
+    if not (u @ Y).any():  # The start lies in what earlier components removed.
+        u = Y[:, row_squares(Y.T).argmax()]
+    for _ in range(MAX_ITERATIONS):
+        v = bounded_direction(u @ Y, c2)
+        u, previous = bounded_direction(Y @ v, c1), u
+        if np.abs(u - previous).sum() < TOLERANCE:
+            return u, v
+    warnings.warn(
+        f"A sparse component was still changing after {MAX_ITERATIONS} iterations. "
+        "Several fit about equally well, so do not rely on which rows it uses.",
+        RuntimeWarning,
+        stacklevel=4,
+    )
+    return u, v
+
+
+def bounded_direction(a: Array, c: float) -> Array:
+    """The u that maximises uᵀa with ‖u‖₂ ≤ 1 and ‖u‖₁ ≤ c: ``a`` soft-thresholded and rescaled."""
+    size = np.abs(a)
+    length = np.linalg.norm(a)
+    if size.sum() <= c * length:
+        return a / length
+    # Distances below the largest entry keep their digits when the top entries nearly tie.
+    gaps = 1 - size / size.max()
+    tied = gaps < 1e-12
+    if tied.sum() >= c**2:
+        return np.sign(a) * tied * c / tied.sum()
+
+    # With the k largest entries kept, ‖u‖₁ = c‖u‖₂ is a quadratic in the threshold. Find k as
+    # the first count whose norms pass the bound when the threshold sits at the next entry.
+    ordered = np.sort(gaps)
+    counts = np.arange(1, len(a) + 1)
+    means = ordered.cumsum() / counts
+    variances = np.maximum((ordered**2).cumsum() / counts - means**2, 0)
+    passes = (counts - c**2) * (np.append(ordered[1:], 1) - means) ** 2 > c**2 * variances
+    if not passes.any():  # The bound is met with no threshold, to within rounding.
+        return a / length
+    k = passes.argmax()
+    depth = means[k] + c * np.sqrt(variances[k] / (counts[k] - c**2))
+    u = np.sign(a) * np.maximum(depth - gaps, 0)
+    return u / np.linalg.norm(u)
+
+
+def _bound(c: float | None, name: str, count: int, of: str) -> float:
+    most = np.sqrt(count)
+    if c is None:
+        return max(1.0, DEFAULT_SHARE * most)
+    if isinstance(c, bool) or not isinstance(c, Real) or not 1 <= c <= most * (1 + 1e-12):
+        raise ValueError(
+            f"{name} must be a number from 1 to √{count} (about {most:.4g}), not {c!r}. "
+            f"At 1 a component uses one of the {count} {of} of Y, and at √{count} all of them."
+        )
+    return float(c)

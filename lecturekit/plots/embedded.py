@@ -1,0 +1,120 @@
+"""Figures of penalty paths, sparse components and comparisons of selectors."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from lecturekit.plots.style import (
+    NON_NULL,
+    NULL,
+    PALETTE,
+    REFERENCE,
+    SELECTED,
+    Chart,
+    canvas,
+    styled,
+)
+
+if TYPE_CHECKING:
+    from lecturekit.latent.pmd import PMD
+    from lecturekit.selection.comparison import SelectorComparison
+    from lecturekit.selection.penalized import PenalizedSelector
+
+__all__ = ["penalty_path", "selector_comparison", "sparse_loadings"]
+
+
+@styled
+def penalty_path(selector: "PenalizedSelector") -> Chart:
+    """A fitted selector's coefficients as α falls and, if it has one, its cross-validated error."""
+    kept, history = selector.get_support(), selector.history_
+    figure, axes = canvas(1 + ("error" in history), squeeze=False)
+    named = np.argsort(-selector.scores_, kind="stable")[: min(kept.sum(), 6)]
+    draw_path(axes[0, 0], selector.path_, named, kept)
+    axes[0, 0].set_title(f"{kept.sum()} of {len(kept)} features selected")
+    if "error" in history:
+        ax, error, se = axes[0, 1], history["error"], history["standard_error"]
+        ax.fill_between(
+            history.index, error - se, error + se, color=NULL, alpha=0.3, label="± 1 SE"
+        )
+        ax.plot(error, color=NON_NULL)
+        ax.plot(error.idxmin(), error.min(), "o", color=NON_NULL, label="lowest")
+        loss = "squared error" if selector.classes_ is None else "log loss"
+        ax.set(ylabel=f"held-out {loss}", title=f"Chosen α = {selector.alpha_:.3g}")
+        _penalty_axis(ax)
+        ax.legend()
+    for ax in axes[0]:
+        ax.axvline(selector.alpha_, color=REFERENCE, linestyle="--", lw=1.5)
+    return figure
+
+
+def draw_path(ax: Axes, path: pd.DataFrame, named: np.ndarray, kept: np.ndarray) -> None:
+    """A line for each feature that ever enters; those at the positions ``named`` get a legend."""
+    values, alphas = path.to_numpy(), path.index.to_numpy()
+    others = np.setdiff1d(np.flatnonzero(values.any(axis=0)), named)
+    # Ridge moves thousands of features; the largest few hundred make the same picture.
+    others = others[np.argsort(-np.abs(values[:, others]).max(axis=0))[:300]]
+    curves = [np.column_stack([alphas, values[:, j]]) for j in others]
+    colours = [SELECTED if kept[j] else NULL for j in others]
+    _penalty_axis(ax)
+    ax.add_collection(LineCollection(curves, colors=colours, linewidths=1))
+    shades = [colour for colour in PALETTE if colour != SELECTED]
+    keys = [ax.plot(alphas, values[:, j], color=shades[k])[0] for k, j in enumerate(named)]
+    ax.plot(alphas, 0 * alphas, color=REFERENCE, lw=0.8)
+    ax.set_ylabel("standardised coefficient")
+    if keys:
+        names = [f"{name!s:.20}" for name in path.columns[named]]
+        ax.legend(keys, names, loc="center left", bbox_to_anchor=(1, 0.5), handlelength=1)
+
+
+def _penalty_axis(ax: Axes) -> None:
+    ax.set(xscale="log", xlabel="penalty α (strong to weak)")
+    ax.xaxis.set_inverted(True)
+
+
+@styled
+def sparse_loadings(result: "PMD") -> Chart:
+    """The loadings of the first three sparse components, in the order of the variables."""
+    loadings = np.asarray(result.loadings)[:, :3]
+    figure, axes = canvas(loadings.shape[1], squeeze=False, sharey=True)
+    for k, (ax, column) in enumerate(zip(axes[0], loadings.T, strict=True)):
+        used = np.flatnonzero(column)
+        ax.plot([0, len(column) - 1], [0, 0], color=NULL, lw=1)
+        ax.vlines(used, 0, column[used], color=SELECTED)
+        title = f"SC{k + 1}: {len(used)} variables, {result.variance_share[k]:.1%}"
+        ax.set(xlabel="variable", title=title)
+        ax.locator_params("x", integer=True)
+    axes[0, 0].set_ylabel("loading")
+    return figure
+
+
+@styled
+def selector_comparison(result: "SelectorComparison") -> Chart:
+    """For each selector: its score in every fold, the features that it kept, and its stability."""
+    table = result.to_frame()
+    rows = np.arange(len(table))
+    size = (10, max(3.4, 1 + 0.3 * len(table)))
+    figure, (left, middle, right) = canvas(3, size=size, sharey=True)
+    scores = result.folds["score"].to_numpy().reshape(len(table), -1)
+    left.plot(scores, rows, "o", color=NULL, alpha=0.5, markersize=5)
+    left.plot(table["score"], rows, "D", color=REFERENCE)
+    left.set(xlabel=result.scoring, title="Folds and their mean", ylim=(len(table) - 0.4, -0.6))
+    left.set_yticks(rows, [str(name) for name in table.index])
+
+    # A selector that keeps everything would dwarf the others, so its bar is cut short.
+    counts = table["features"].to_numpy()
+    longest = counts[counts < len(result.frequency)].max(initial=0) or len(result.frequency)
+    shown = np.minimum(counts, 1.15 * longest)
+    bars = middle.barh(rows, shown, color=NULL if "false" in table else SELECTED)
+    middle.bar_label(bars, [f"{round(count, 1):g}" for count in counts], padding=3, fontsize=12)
+    middle.set(xlabel="features kept", title="Size", xlim=(0, 1.5 * longest))
+    if "false" in table:
+        middle.barh(rows, np.minimum(counts - table["false"], shown), color=NON_NULL)
+        middle.set_title("Relevant (blue), noise (grey)")
+
+    right.barh(rows, table["stability"].fillna(0), color=SELECTED)
+    right.set(xlabel="stability", title="Agreement of the folds")
+    right.set_xlim(right=1)
+    return figure

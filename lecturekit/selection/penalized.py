@@ -1,0 +1,238 @@
+"""Selection by a penalized linear or logistic model: the lasso, the elastic net and ridge."""
+
+import warnings
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+
+from lecturekit.arrays import Array, Data, centre_rows, unit_rows
+from lecturekit.inputs import check_choice, check_count, check_share, require_memory
+from lecturekit.progress import progress
+from lecturekit.selection.base import Selector
+from lecturekit.selection.folds import Fold, make_folds, seed_from
+from lecturekit.selection.paths import Fit, Problem, loss_and_fitted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["PenalizedSelector"]
+
+
+class PenalizedSelector(Selector):
+    """Keep the features to which the lasso or the elastic net gives a non-zero coefficient.
+
+    The model is linear for measurements and logistic for classes. Features are standardised, so
+    their units do not matter. The penalty is α(ρ‖w‖₁ + (1 − ρ)‖w‖₂²/2), as in R's glmnet.
+
+    Parameters
+    ----------
+    n_features_to_select : int, optional
+        Lower α until this many features are in the model, in place of cross-validation.
+        Ridge, which drops nothing, keeps this many of its largest coefficients.
+    l1_ratio : float
+        ρ: 1 is the lasso, 0 is ridge, and between them lies the elastic net.
+    alpha : float, optional
+        A fixed α (glmnet's ``lambda``), in place of cross-validation.
+    rule : {"1se", "min"}
+        Take the largest α whose cross-validated error is within one standard error of the lowest,
+        or the α with the lowest error, which lets in more noise.
+    cv : int, splitter or list of splits
+        A number gives shuffled folds, stratified for classes.
+    n_alphas : int
+        The number of penalties on the path.
+    task : {"auto", "classification", "regression"}
+    random_state : int, optional
+        Seeds the folds.
+    n_jobs : int, optional
+        Folds to fit at once.
+
+    Attributes
+    ----------
+    alpha_ : float
+        The chosen penalty.
+    coef_, intercept_
+        The model at ``alpha_`` in the units of ``X``; a row for each class if there are over two.
+    scores_ : array
+        The size of each coefficient per SD of its feature; the largest over the classes.
+    path_ : DataFrame
+        Those standardised coefficients with their signs, one row for each α.
+    history_ : DataFrame
+        For each α: ``n_features`` and, if cross-validated, ``error`` (mean squared error or log
+        loss) and its ``standard_error``.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> data = lk.datasets.prostate()
+    >>> lk.PenalizedSelector(3).fit(data.X, data.y).get_feature_names_out().tolist()
+    ['lcavol', 'lweight', 'svi']
+    """
+
+    _score_label = "size of standardised coefficient"
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        l1_ratio: float = 1.0,
+        alpha: float | None = None,
+        rule: str = "1se",
+        cv: Any = 5,
+        n_alphas: int = 50,
+        task: str = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.l1_ratio = l1_ratio
+        self.alpha = alpha
+        self.rule = rule
+        self.cv = cv
+        self.n_alphas = n_alphas
+        self.task = task
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Data, y: Data) -> "PenalizedSelector":
+        """Fit the path, choose a penalty on it, and keep the features in that model."""
+        X, y = self._read(X, y, self.task)
+        wanted = self._check_settings(X)
+        logistic = self.classes_ is not None
+
+        # 1. Standardise, so that the penalty treats all features alike.
+        Z, x_mean, x_sd = standardise(X)
+        T, y_mean, y_sd = _target_columns(y, logistic)
+        # 2. Follow the coefficients from a penalty that allows none down to a slight one.
+        alphas, fits = self._penalties(Z, T, y_sd), []
+        stops_early = wanted is not None and self.alpha is None and self.l1_ratio > 0
+        path = Problem(Z, T, self.l1_ratio, logistic).path(alphas)
+        for fit in progress(path, len(alphas), "Penalties"):
+            fits.append(fit)
+            if stops_early and fit.coef.any(axis=1).sum() >= wanted:
+                break
+        self._record_path(alphas[: len(fits)] * y_sd, fits, y_sd)
+        # 3. Choose the penalty, by cross-validation unless it is already settled.
+        settled = stops_early or self.alpha is not None
+        chosen = len(fits) - 1 if settled else self._cross_validate(Z, T, y, alphas, y_sd)
+        # 4. Keep the features whose coefficients are not zero.
+        self.alpha_ = float(alphas[chosen] * y_sd)
+        self.scores_ = np.abs(self.path_.to_numpy()[chosen])
+        self.support_ = self._non_zero(wanted)
+
+        coef = fits[chosen].coef.T * (y_sd / x_sd)
+        intercept = y_mean + y_sd * fits[chosen].intercept - coef @ x_mean
+        self.coef_, self.intercept_ = (
+            (coef, intercept) if len(coef) > 1 else (coef[0], intercept[0])
+        )
+        return self
+
+    def _cross_validate(self, Z: Array, T: Array, y: Array, alphas: Array, y_sd: float) -> int:
+        """The position on the path that the rule chooses."""
+        logistic = self.classes_ is not None
+        folds = make_folds(self.cv, y, logistic, seed_from(self.random_state))
+        work = (
+            delayed(_fold_errors)(Z, T, fold, alphas, self.l1_ratio, logistic) for fold in folds
+        )
+        results = Parallel(self.n_jobs, return_as="generator")(work)
+        errors = np.array(list(progress(results, len(folds), "Folds")))
+        sizes = [len(held_out) for _, held_out in folds]
+        mean = np.average(errors, axis=0, weights=sizes)
+        se = np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=sizes) / (len(folds) - 1))
+        with np.errstate(over="ignore"):
+            self.history_["error"] = mean * y_sd * y_sd
+            self.history_["standard_error"] = se * y_sd * y_sd
+        lowest = mean.argmin()
+        return int(lowest if self.rule == "min" else np.argmax(mean <= mean[lowest] + se[lowest]))
+
+    def _penalties(self, Z: Array, T: Array, y_sd: float) -> Array:
+        """Values of α, evenly spaced on a log scale, for a target of standard deviation 1."""
+        n, p = Z.shape
+        strongest_pull = max(np.abs(Z.T @ (T - T.mean(axis=0))).max() / n, 1e-8)
+        # Ridge never reaches zero; this start comes close.
+        top = strongest_pull / (self.l1_ratio or min(1e-3, 0.1 / p))
+        # Slighter penalties would only interpolate wide data, or chase separable classes.
+        wide = n <= p and self.n_features_to_select is None
+        depth = 1e-2 if wide else 1e-4 if self.classes_ is None else 1e-3
+        alphas = np.geomspace(top, strongest_pull * depth, self.n_alphas)
+        if self.alpha is None:
+            return alphas
+        return np.append(alphas[alphas > self.alpha / y_sd], self.alpha / y_sd)
+
+    def _record_path(self, alphas: Array, fits: list[Fit], y_sd: float) -> None:
+        rows = np.arange(self.n_features_in_)
+        largest = np.array([fit.coef[rows, np.abs(fit.coef).argmax(axis=1)] for fit in fits])
+        index = pd.Index(alphas, name="alpha")
+        self.path_ = pd.DataFrame(largest * y_sd, index, self._names)
+        self.history_ = pd.DataFrame({"n_features": np.count_nonzero(largest, axis=1)}, index)
+
+    def _non_zero(self, wanted: int | None) -> Array:
+        in_model = self.scores_ > 0
+        if wanted is None:
+            return in_model
+        if in_model.sum() < wanted:
+            warnings.warn(
+                f"Only {in_model.sum()} of the {wanted} features asked for have a non-zero "
+                "coefficient, so only those are kept. A lower l1_ratio admits more.",
+                stacklevel=3,
+            )
+        return in_model & self._best(self.scores_, wanted)
+
+    def _check_settings(self, X: Array) -> int | None:
+        """Check every setting, and return the number of features wanted, if any."""
+        check_share(self.l1_ratio, "l1_ratio", zero=True, one=True)
+        check_choice(self.rule, "rule", ("1se", "min"))
+        check_count(self.n_alphas, "n_alphas", 2)
+        real = isinstance(self.alpha, Real) and not isinstance(self.alpha, bool)
+        if self.alpha is not None and not (real and 0 < self.alpha < np.inf):
+            raise ValueError(
+                f"alpha must be a positive number, not {self.alpha!r}. "
+                "Leave it out to choose it by cross-validation."
+            )
+        (n, p), columns = X.shape, 1 if self.classes_ is None else len(self.classes_)
+        size = 8 * p * (4 * n + self.n_alphas * (columns + 2))
+        require_memory(size, f"A path of {self.n_alphas:,} fits to {n:,} × {p:,} values")
+        wanted = self.n_features_to_select
+        return None if wanted is None else self._how_many(wanted)
+
+    def plot(self) -> "Figure":
+        """The coefficients along the path and, if there is one, the cross-validated error."""
+        from lecturekit import plots
+
+        return plots.penalty_path(self)
+
+
+def standardise(X: Array) -> tuple[Array, Array, Array]:
+    """Columns of mean 0 and SD 1, with their old means and SDs. A constant gets 0s and SD 1."""
+    centred = centre_rows(np.ascontiguousarray(X.T))
+    rows = unit_rows(centred)
+    rows *= np.sqrt(len(X))
+    sd = np.einsum("ji,ji->j", rows, centred) / len(X)
+    return rows.T, X[0] - centred[:, 0], np.where(sd > 0, sd, 1)
+
+
+def _target_columns(y: Array, logistic: bool) -> tuple[Array, float, float]:
+    """The target as `Problem` takes it, with the mean and the SD that were taken out."""
+    if logistic:
+        indicators = np.equal.outer(y, np.arange(y.max() + 1)).astype(float)
+        return indicators[:, 1:] if y.max() == 1 else indicators, 0.0, 1.0
+    T, mean, sd = standardise(y[:, None])
+    return T, mean[0], sd[0]
+
+
+def _fold_errors(
+    X: Array, T: Array, fold: Fold, alphas: Array, l1_ratio: float, logistic: bool
+) -> list[float]:
+    """The held-out error at each α. Even the means and SDs come from the training rows alone."""
+    train, held_out = fold
+    Z, mean, sd = standardise(X[train])
+    Z_held_out, y_sd = (X[held_out] - mean) / sd, 1.0
+    if not logistic:
+        _, y_mean, (y_sd,) = standardise(T[train])
+        T = (T - y_mean) / y_sd
+    fits = Problem(Z, T[train], l1_ratio, logistic, rough=True).path(alphas / y_sd)
+    etas = (fit.linear_predictor(Z_held_out) for fit in fits)
+    scale = 1 if logistic else 2 * y_sd**2
+    return [scale * loss_and_fitted(eta, T[held_out], logistic)[0] for eta in etas]

@@ -1,0 +1,187 @@
+"""Selection by the importances of a random forest or of boosted trees."""
+
+from typing import Any
+
+import numpy as np
+from sklearn import ensemble
+
+from lecturekit.arrays import Array, Data, row_squares
+from lecturekit.inputs import check_choice, check_count
+from lecturekit.progress import progress
+from lecturekit.selection.base import Selector
+from lecturekit.selection.folds import make_folds, seed_from
+from lecturekit.selection.importance import oob_importance
+from lecturekit.selection.penalized import standardise
+
+__all__ = ["TreeSelector"]
+
+#: Each held-out fold is shuffled until about this many rows are scored, and at most ten times.
+SHUFFLED_ROWS = 300
+#: Shuffled copies are predicted together, up to this many numbers at a time.
+BATCH_NUMBERS = 2**22
+
+
+class TreeSelector(Selector):
+    """Keep the features that an ensemble of trees relies on most.
+
+    Parameters
+    ----------
+    n_features_to_select : int, optional
+        By default, keep features whose permutation importance is larger than the most negative
+        one is in size, or whose impurity importance is above the mean. Neither is a test:
+        :class:`Boruta` is.
+    model : {"forest", "boosting", "xgboost"}
+        scikit-learn's random forest or gradient boosting, or XGBoost, which is an extra.
+    importance : {"permutation", "impurity"}
+        The rise in error on unseen rows when a feature is shuffled; or the feature's share of the
+        fall in impurity on the training rows, which favours features with many values.
+    n_estimators : int
+        The number of trees, or of boosting rounds.
+    model_params : dict, optional
+        Other settings of the model, such as ``{"max_depth": 2}``.
+    cv : int, splitter or list of splits
+        The folds that give boosting its unseen rows. A forest uses its out-of-bag rows.
+    task : {"auto", "classification", "regression"}
+    random_state : int, optional
+    n_jobs : int, optional
+        Threads for the forest and for XGBoost.
+
+    Attributes
+    ----------
+    scores_ : array
+        Each feature's importance. The error behind permutation importance is the mean squared
+        error over the variance of ``y``, or for classes half the Brier score.
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> X, y = lk.simulate.xor(n_noise=3, rng=0)
+    >>> selector = lk.TreeSelector(2, n_estimators=50, random_state=0).fit(X, y)
+    >>> selector.get_feature_names_out().tolist()
+    ['xor1', 'xor2']
+    """
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        model: str = "forest",
+        importance: str = "permutation",
+        n_estimators: int = 200,
+        model_params: dict[str, Any] | None = None,
+        cv: Any = 5,
+        task: str = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.model = model
+        self.importance = importance
+        self.n_estimators = n_estimators
+        self.model_params = model_params
+        self.cv = cv
+        self.task = task
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Data, y: Data) -> "TreeSelector":
+        """Grow the trees, measure each feature's importance, and keep the highest."""
+        X, y = self._read(X, y, self.task)
+        check_choice(self.model, "model", ("forest", "boosting", "xgboost"))
+        check_choice(self.importance, "importance", ("permutation", "impurity"))
+        check_count(self.n_estimators, "n_estimators")
+        wanted = self._how_many(self.n_features_to_select)
+        rng = np.random.default_rng(self.random_state)
+
+        # Trees work in single precision, which very large or very small units would defeat.
+        Z = standardise(X)[0]
+        varies = Z.any(axis=0)
+        if self.classes_ is None:
+            y = standardise(y[:, None])[0][:, 0]
+        self.scores_ = np.zeros(len(varies))
+        if varies.any():
+            self.scores_[varies] = self._importances(Z[:, varies].astype(np.float32, "C"), y, rng)
+
+        if self.n_features_to_select is not None:
+            self.support_ = self._best(np.where(varies, self.scores_, -np.inf), wanted)
+        elif self.importance == "permutation":
+            # Noise is about as likely to score below 0 as above, so the negative side gauges it.
+            self.support_ = self.scores_ > max(0, -self.scores_.min())
+        else:
+            self.support_ = self.scores_ >= (1 - 1e-9) / max(1, varies.sum())
+        return self
+
+    def _importances(self, X: Array, y: Array, rng: np.random.Generator) -> Array:
+        if self.importance == "impurity":
+            return np.nan_to_num(self._grow(X, y, rng).feature_importances_)
+        if self.model == "forest":
+            return oob_importance(self._grow(X, y, rng), X, y, rng=rng)
+        # Every boosted tree depends on every row, so rows have to be held out.
+        folds = make_folds(self.cv, y, self.classes_ is not None, seed_from(rng))
+        targets = y[:, None] if self.classes_ is None else np.eye(len(self.classes_))[y]
+        rises = np.zeros(X.shape[1])
+        for train, held_out in progress(folds, len(folds), "Folds"):
+            seen, codes = np.unique(y[train], return_inverse=True)
+            if len(seen) == 1:
+                continue  # Nothing to learn, so no feature helps.
+            if self.classes_ is None:
+                model, truth = self._grow(X[train], y[train], rng), targets[held_out]
+            else:
+                model, truth = self._grow(X[train], codes, rng), targets[held_out][:, seen]
+            rises += held_out_importance(model, X[held_out], truth, rng)
+        return rises / len(folds)
+
+    def _grow(self, X: Array, y: Array, rng: np.random.Generator) -> Any:
+        kind = "Regressor" if self.classes_ is None else "Classifier"
+        if self.model == "forest":
+            # Breiman's defaults: √p candidates a split for classes, and p/3 for measurements.
+            tuned = {"max_features": 1 / 3, "min_samples_leaf": 5} if kind == "Regressor" else {}
+            model = getattr(ensemble, f"RandomForest{kind}")(n_jobs=self.n_jobs, **tuned)
+        elif self.model == "boosting":
+            model = getattr(ensemble, f"GradientBoosting{kind}")(subsample=0.5)
+        else:
+            model = getattr(_xgboost(), f"XGB{kind}")(
+                max_depth=3, learning_rate=0.1, subsample=0.5, importance_type="total_gain",
+                n_jobs=self.n_jobs or 1,
+            )  # fmt: skip
+        model.set_params(n_estimators=self.n_estimators, random_state=seed_from(rng))
+        return model.set_params(**self.model_params or {}).fit(X, y)
+
+    @property
+    def _score_label(self) -> str:  # type: ignore[override]
+        return f"{self.importance} importance"
+
+
+def held_out_importance(model: Any, X: Array, truth: Array, rng: np.random.Generator) -> Array:
+    """The rise in a model's error on ``X`` when each feature is shuffled.
+
+    ``truth`` has a column for each number that the model predicts. Unlike scikit-learn's
+    ``permutation_importance``, this skips the features that no tree uses and predicts in batches.
+    """
+    (n, p), is_classifier = X.shape, hasattr(model, "predict_proba")
+    predict = model.predict_proba if is_classifier else model.predict
+
+    def errors(copies: Array) -> Array:
+        misses = predict(copies.reshape(-1, p)).reshape(len(copies), *truth.shape) - truth
+        return row_squares(misses).mean(axis=1) / (2 if is_classifier else 1)
+
+    repeats = min(10, -(-SHUFFLED_ROWS // n))
+    shuffled = np.repeat(np.flatnonzero(model.feature_importances_ > 0), repeats)
+    before, rises, batch = errors(X[None]), np.zeros(p), max(1, BATCH_NUMBERS // X.size)
+    for start in range(0, len(shuffled), batch):
+        features = shuffled[start : start + batch]
+        copies = np.tile(X, (len(features), 1, 1))
+        copies[np.arange(len(features)), :, features] = rng.permuted(X.T[features], axis=1)
+        np.add.at(rises, features, errors(copies) - before)
+    return rises / repeats
+
+
+def _xgboost() -> Any:
+    try:
+        import xgboost
+    except (ImportError, ValueError) as error:  # Its ValueError means that libomp is missing.
+        raise ImportError(
+            'model="xgboost" needs XGBoost. In the course folder run pip install ".[xgboost]" '
+            '(on a Mac also brew install libomp), or use model="boosting".'
+        ) from error
+    return xgboost
