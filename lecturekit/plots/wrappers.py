@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from lecturekit.arrays import Data
 from lecturekit.inputs import check_count
 from lecturekit.plots.scores import _shortened
 from lecturekit.plots.style import NULL, PALETTE, REFERENCE, SELECTED, Chart, canvas, panel, styled
@@ -15,7 +16,7 @@ DECISION_COLOURS = {"confirmed": SELECTED, "tentative": PALETTE[5], "rejected": 
 MOST_LABELS = 15
 
 
-def decision_keys(decisions: pd.Series) -> list[Line2D]:
+def decision_keys(decisions: Data) -> list[Line2D]:
     """Legend entries that count the features with each of Boruta's decisions."""
     return [
         Line2D([], [], color=colour, lw=8, label=f"{sum(decisions == name)} {name}")

@@ -49,8 +49,9 @@ class Boruta(Selector):
     Parameters
     ----------
     estimator : estimator with ``feature_importances_`` or ``coef_``, optional
-        It is fitted to standardised columns. By default a random forest gives the out-of-bag
-        permutation importance over its standard error, which does not favour many-valued features.
+        It is fitted to standardised columns. By default a forest of extra trees gives the
+        out-of-bag permutation importance over its standard error, which does not favour
+        many-valued features.
     n_estimators : int, optional
         Trees in the default forest. By default 100 to 500, fewer as features are rejected.
     alpha : float

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import rankdata
 from sklearn import clone, config_context
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import ExtraTreeRegressor
 
 from lecturekit.arrays import Array
 from lecturekit.resampling.rounds import run_rounds
@@ -18,7 +18,7 @@ TREES_PER_BATCH = 25
 
 
 class ForestImportance:
-    """Z scores of out-of-bag permutation importance, from a forest grown a tree at a time."""
+    """Z scores of out-of-bag permutation importance, from extra trees grown one at a time."""
 
     def __init__(self, y: Array, task: str, n_trees: int | None, n_jobs: int | None) -> None:
         self.n_trees, self.n_jobs = n_trees, n_jobs
@@ -31,12 +31,12 @@ class ForestImportance:
 
     @staticmethod
     def rescale(X: Array) -> Array:
-        """Ranks: a tree needs only the order, and its float32 could lose that in other units."""
+        """Ranks, so that random thresholds fall among the data whatever their units and skew."""
         return rankdata(X, axis=0).astype(np.float32)
 
     def __call__(self, X: Array, rng: np.random.Generator) -> Array:
-        # A split looks at one in √p of the p columns, so this offers each equally often.
-        n_trees = self.n_trees or int(np.clip(30 * np.sqrt(X.shape[1]), 100, 500))
+        # The more columns there are, the less often each is offered to a split.
+        n_trees = self.n_trees or int(np.clip(25 * np.sqrt(X.shape[1]), 100, 500))
         grow = partial(_grow_trees, np.ascontiguousarray(X), self.targets)
         batches = run_rounds(
             grow, n_trees, batch=TREES_PER_BATCH, rng=rng, n_jobs=self.n_jobs, label="Trees"
@@ -47,8 +47,9 @@ class ForestImportance:
 def _grow_trees(X: Array, targets: Array, count: int, rng: np.random.Generator) -> list[Array]:
     """Grow each tree on a random half of the rows, and test its features on the other half."""
     n, p = X.shape
-    tree = DecisionTreeRegressor(
-        max_features=isqrt(p),
+    # Random thresholds need no sorting, which pays for offering more columns to each split.
+    tree = ExtraTreeRegressor(
+        max_features=max(isqrt(p), min(p // 3, isqrt(9 * p))),
         min_samples_leaf=int(np.clip(n // 20, 1, 3)),
         random_state=np.random.RandomState(rng.bit_generator),
     )
@@ -57,9 +58,9 @@ def _grow_trees(X: Array, targets: Array, count: int, rng: np.random.Generator) 
         for _ in range(count):
             rows = rng.permutation(n)
             bag, out_of_bag = rows[n // 2 :], rows[: n // 2]
-            if X.size < 2**18:
+            if p < 5000:
                 tree.fit(X[bag], targets[bag], check_input=False)
-            else:  # weights spare a large copy
+            else:  # copying the rows would take longer than growing the tree
                 tree.fit(X, targets, np.bincount(bag, minlength=n), check_input=False)
             rises.append(error_rises(tree, X, targets, out_of_bag, rng))
     return rises

@@ -135,7 +135,9 @@ class Stepwise(Selector):
         if estimator is None:
             X, estimator = standardised(X), LinearRegression()
             if self.classes_ is not None:
-                estimator, scoring = LogisticRegression(max_iter=1000), scoring or "neg_log_loss"
+                # A stronger penalty would reward copies of a feature for sharing its coefficient.
+                estimator = LogisticRegression(C=100, max_iter=1000)
+                scoring = scoring or "neg_log_loss"
         return CrossValidation(estimator, X, y, folds, scoring, self.n_jobs)
 
     def _folds(self, X: Array, y: Array, groups: Data) -> list[Fold]:
