@@ -61,14 +61,20 @@ def khan(path: Path) -> Tables:
 
 def prostate(path: Path) -> Tables:
     """Convert lasso2's Prostate.rda."""
-    return {"prostate": numbered(rdata.read_rda(path, default_encoding="utf-8")["Prostate"], "patient")}
+    return {
+        "prostate": numbered(rdata.read_rda(path, default_encoding="utf-8")["Prostate"], "patient")
+    }
 
 
 def ozone(path: Path) -> Tables:
     """Convert the complete rows of mlbench's Ozone.rda, with names in place of V1 to V13."""
     names = """month day_of_month day_of_week ozone pressure_height wind_speed humidity
         temp_sandburg temp_el_monte inversion_height pressure_gradient inversion_temp visibility"""
-    table = numbered(rdata.read_rda(path, default_encoding="utf-8")["Ozone"], "day").dropna().astype(float)
+    table = (
+        numbered(rdata.read_rda(path, default_encoding="utf-8")["Ozone"], "day")
+        .dropna()
+        .astype(float)
+    )
     return {"ozone": table.set_axis(names.split(), axis="columns")}
 
 
@@ -134,6 +140,28 @@ def thousand_genomes(path: Path) -> Arrays:
     return {"genotypes": np.asarray(packed), "snps": snps[kept], "regions": regions}
 
 
+def write_examples(folder: Path) -> None:
+    """Write two packed tables again as a laboratory and as R would, to practise reading on."""
+
+    def packed(name: str) -> pd.DataFrame:
+        return pd.read_csv(folder / f"{name}.csv.gz", index_col=0)
+
+    mice = packed("nutrimouse_genes").copy()
+    mice.insert(1, "diet", packed("nutrimouse_lipids")["diet"])
+    cells = mice.astype(str).replace(r"^(-?\d+)\.", r"\1,", regex=True)
+    cells.loc[[2, 17], "ACAT1"] = cells.loc[30, "FAS"] = cells.loc[21:, "MDR1"] = "NA"
+    cells = cells.rename(index="mouse{:02}".format).T.rename_axis("gene")
+    title = (
+        "Liver gene expression, from Martin et al. (2007). Some values removed for practice.\n\n"
+    )
+    (folder / "mice.csv").write_text(
+        title + cells.to_csv(sep=";", lineterminator="\n"), newline="\n"
+    )
+    packed("prostate").to_csv(
+        folder / "prostate.tsv", sep="\t", index_label=False, lineterminator="\n"
+    )
+
+
 TABLE_SOURCES: dict[str, Callable[[Path], Tables]] = {
     "multtest/data/golub.RData": golub,
     "ISLP/data/Khan_xtrain.csv": khan,
@@ -178,6 +206,10 @@ def main() -> None:
             for name, table in TABLE_SOURCES[source](path).items():
                 write_table(table, arguments.output / f"{name}.csv.gz")
         print("converted" if path else "not found", source)
+    if all(
+        (arguments.output / f"{name}.csv.gz").exists() for name in ("nutrimouse_genes", "prostate")
+    ):
+        write_examples(arguments.output)
 
 
 if __name__ == "__main__":

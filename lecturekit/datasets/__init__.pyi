@@ -2,6 +2,7 @@ from .bundled import blood_cells as blood_cells
 from .bundled import breast_cancer as breast_cancer
 from .bundled import cell_cycle_genes as cell_cycle_genes
 from .bundled import diabetes as diabetes
+from .bundled import example_file as example_file
 from .bundled import golub as golub
 from .bundled import hedenfalk as hedenfalk
 from .bundled import khan as khan

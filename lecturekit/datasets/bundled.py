@@ -16,8 +16,10 @@ from lecturekit.datasets.containers import (
     TwoBlocks,
 )
 from lecturekit.datasets.credits import CREDITS
+from lecturekit.inputs import check_choice
 
 FOLDER = Path(__file__).with_name("data")
+EXAMPLE_FILES = ("mice.csv", "prostate.tsv")
 
 
 def diabetes() -> Supervised:
@@ -207,6 +209,18 @@ def nutrimouse() -> TwoBlocks:
     return TwoBlocks(
         **CREDITS["nutrimouse"], genes=genes.T, lipids=lipids.T, genotype=genotype, diet=diet
     )
+
+
+def example_file(name: str = "mice.csv") -> Path:
+    """Return the path of a file to practise `read_table` on.
+
+    Parameters
+    ----------
+    name : {"mice.csv", "prostate.tsv"}
+        The first is `nutrimouse`'s genes as a European spreadsheet saves them, with a title,
+        one line for each gene, and 23 values removed. The second is `prostate` with R's header.
+    """
+    return FOLDER / check_choice(name, "name", EXAMPLE_FILES)
 
 
 def _read(name: str, columns: str | None = None) -> pd.DataFrame:

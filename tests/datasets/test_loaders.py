@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lecturekit import datasets
+from lecturekit import datasets, read_table
 from lecturekit.datasets.bundled import FOLDER
 from lecturekit.datasets.credits import CREDITS
 from lecturekit.datasets.download import FILES
@@ -122,3 +122,13 @@ def test_oxidised_sites_match_the_pathways():
     assert (len(selected), len(selected.dropna())) == (758, 437)
     assert pathways.sets["R-MMU-70326"] & set(data.sites["protein"])
     assert pathways.names["R-MMU-70326"] == "Glucose metabolism"
+
+
+def test_the_example_files_hold_the_bundled_data():
+    mice = read_table(datasets.example_file(), transpose=True)
+    source = load("nutrimouse")
+    assert mice.pop("genotype").tolist() == source.genotype.tolist()
+    assert mice.pop("diet").tolist() == source.diet.tolist()
+    assert mice.isna().sum().sum() == (mice.to_numpy() != source.genes.T.to_numpy()).sum() == 23
+    prostate = read_table(datasets.example_file("prostate.tsv"))
+    np.testing.assert_allclose(prostate.drop(columns="lpsa"), load("prostate").X)
