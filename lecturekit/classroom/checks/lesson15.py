@@ -1,0 +1,77 @@
+"""Checks for the lesson on your own data."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from lecturekit.classroom.exercises import exercise, expect, expect_close
+
+
+@exercise(
+    "15.1",
+    "Read an instrument's export",
+    hints=[
+        "Three things need an option: the orientation, the line of units and the code -999.",
+        "The options are transpose, skip_lines and missing. The last two take lists.",
+        "Lines count from 1, as in an editor, so the units need skip_lines=[3].",
+    ],
+)
+def read_export(answer: Any, rng: Generator) -> None:
+    proteins = ["007", "SEPT2", *(f"P{k}" for k in range(rng.integers(5, 9)))]
+    right = pd.DataFrame(rng.uniform(0.1, 9, (5, len(proteins))).round(2), columns=proteins)
+    right.index = pd.Index([f"S{k}" for k in range(1, 6)])
+    right.iloc[rng.integers(5), rng.integers(len(proteins))] = np.nan
+    header, *lines = right.T.to_csv(sep=";", decimal=",", na_rep="-999").splitlines()
+    text = ["Plate reader export", f"protein{header}", "unit" + ";ng/ml" * 5, *lines]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "export.csv")
+        path.write_text("\n".join(text))
+        table = answer(path)
+
+    expect(isinstance(table, pd.DataFrame), "Return a DataFrame, so that the names are kept.")
+    expect("S1" not in table.columns, "Your samples are in the columns. They should be the rows.")
+    expect("unit" not in table.columns, "The line of units has become a feature. Leave it out.")
+    expect(table.columns.tolist() == proteins, f"The columns should be {', '.join(proteins)}.")
+    expect(table.index.equals(right.index), "There should be one row for each sample, S1 to S5.")
+    expect(all(dtype.kind in "if" for dtype in table.dtypes), "Some columns are still text.")
+    expect(not (table == -999).any(axis=None), "-999 is still a number. It should be NaN.")
+    same_gaps = np.array_equal(table.isna(), right.isna())
+    expect(same_gaps, "There should be NaN exactly where the file has -999. Do not fill it yet.")
+    expect_close(table.fillna(0), right.fillna(0))
+
+
+@exercise(
+    "15.2",
+    "One row for each mouse",
+    hints=[
+        "groupby takes a Series that says which group each row is in.",
+        "X.groupby(mouse).mean() gives the features. Classes cannot be averaged.",
+        "All rows of a mouse have the same class, so take the .first() of each group.",
+    ],
+)
+def one_row_per_mouse(answer: Any, rng: Generator) -> None:
+    classes = pd.Series(rng.permutation(["wt", "ppar"] * 4), [f"m{k}" for k in range(8)])
+    mouse = pd.Series(rng.permutation(classes.index.repeat([3, 4, 2, 1] * 2)), name="mouse")
+    X = pd.DataFrame(rng.normal(size=(len(mouse), 3)), columns=["a", "b", "c"])
+    pair = answer(X.copy(), mouse.map(classes).rename("class"), mouse.copy())
+
+    expect(isinstance(pair, tuple | list) and len(pair) == 2, "Return a pair: features, classes.")
+    for part, kind, name in zip(
+        pair, (pd.DataFrame, pd.Series), ("features", "classes"), strict=True
+    ):
+        expect(isinstance(part, kind), f"The {name} should be a {kind.__name__}.")
+        expect(len(part) == 8, f"There are 8 mice, but your {name} have {len(part)} rows.")
+        expect(set(part.index) == set(mouse), f"The {name} should be indexed by mouse.")
+    means, labels = (part.loc[classes.index] for part in pair)
+    groups = X.groupby(mouse)
+    mistakes = {
+        "Those are sums, which grow with the number of measurements.": groups.sum(),
+        "That keeps one measurement of each mouse. Average them all.": groups.first(),
+        "Those are medians. The exercise asks for means.": groups.median(),
+    }
+    expect_close(means, groups.mean(), mistakes=mistakes, what="Your table of means")
+    expect(labels.tolist() == classes.tolist(), "Some mice have another mouse's class.")
