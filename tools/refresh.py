@@ -19,6 +19,15 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+# Styles that apply while presenting. Without the first, JupyterLab's blank space after the last
+# cell lets the top of a slide scroll out of sight. The rest give a slide the whole screen.
+SLIDE_STYLES = {
+    "&.jp-Deck .jp-WindowedPanel-outer::after": {"display": "none !important"},
+    "&.jp-Deck .jp-WindowedPanel-viewport": {"padding": "0 !important"},
+    "&.jp-Deck": {"left": "0", "right": "0"},
+    "#main:has(&.jp-Deck)": {"background": "var(--jp-layout-color0)"},
+}
+LESSON_METADATA = METADATA | {"@deathbeds/jupyterlab-fonts": {"styles": {":root": SLIDE_STYLES}}}
 
 
 def execute(path: Path) -> nbformat.NotebookNode:
@@ -32,7 +41,8 @@ def execute(path: Path) -> nbformat.NotebookNode:
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     ).execute(env=os.environ | {"TQDM_DISABLE": "1"})
-    notebook.metadata = nbformat.from_dict(METADATA)
+    is_lesson = path.parent.name == "notebooks"
+    notebook.metadata = nbformat.from_dict(LESSON_METADATA if is_lesson else METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             # A stored view has no model behind it and would open as an error.

@@ -40,6 +40,7 @@ class Quiz:
         self.questions = questions
         self.view = widgets.Tab([self._page(question) for question in questions])
         self.view.titles = [f"Question {k}" for k in range(1, len(questions) + 1)]
+        self.view.add_class("lecturekit-quiz")
 
     def _page(self, question: Question) -> widgets.VBox:
         options = widgets.RadioButtons(
@@ -64,6 +65,7 @@ class Quiz:
                 f"<details><summary>{escape(option.text)}</summary>{option.explanation()}</details>"
                 for option in question.options
             ]
+            parts.append("<br>")
         static = {"text/html": plain_html("\n".join(parts)), "text/plain": repr(self)}
         return self.view._repr_mimebundle_() | static
 

@@ -1,0 +1,83 @@
+"""Every lesson works in JupyterLab in a real browser, as a notebook and as slides."""
+
+import nbformat
+import pytest
+
+import lecturekit as lk
+
+pytest.importorskip("playwright")
+from playwright.sync_api import expect
+
+from tools.browser import ROOT, Lesson, chromium, jupyterlab
+
+pytestmark = pytest.mark.browser
+LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
+
+
+@pytest.fixture(scope="module")
+def browser_and_server():
+    with jupyterlab() as server, chromium() as browser:
+        yield browser, server
+
+
+@pytest.fixture
+def lesson(name, browser_and_server, require_lesson_data):
+    require_lesson_data(name[:2])
+    lesson = Lesson(*browser_and_server, f"notebooks/{name}")
+    yield lesson
+    lesson.close()
+
+
+def stored_explorers(name):
+    cells = nbformat.read(ROOT / "notebooks" / name, as_version=4).cells
+    bundles = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    return sum(bundle.get("text/plain", "").startswith("Explorer ") for bundle in bundles)
+
+
+def assert_responds(lesson, explorer, control):
+    picture = explorer.locator("img")
+    lesson.go_to(explorer)
+    before = picture.screenshot()
+    lesson.change(explorer, control)
+    assert picture.screenshot() != before, lesson.source_of(explorer)
+    assert "could not be drawn" not in explorer.inner_text()
+
+
+def assert_quiz_answers(lesson, number):
+    quiz = lesson.page.locator(".lecturekit-quiz")
+    lesson.go_to(quiz)
+    for k, question in enumerate(lk.quiz(number).questions, 1):
+        quiz.get_by_text(f"Question {k}").click()
+        for right, verdict in [(False, "Not quite."), (True, "Right.")]:
+            position = [option.right for option in question.options].index(right)
+            quiz.get_by_role("radio").nth(position).check()
+            explanation = quiz.get_by_text(f"{verdict} {question.options[position].why}")
+            expect(explanation).to_be_visible(timeout=60_000)
+
+
+@pytest.mark.parametrize("name", ["08_jackstraw.ipynb"])
+def test_a_slider_changes_the_picture(lesson):
+    lesson.run_all()
+    explorer = lesson.explorers.filter(has=lesson.page.locator(".noUi-target")).first
+    assert_responds(lesson, explorer, explorer.locator(".noUi-target").first)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_reads_runs_and_presents(lesson, name):
+    assert lesson.complaints() == []
+    assert lesson.page.locator(".jp-RenderedImage img").count() >= stored_explorers(name)
+
+    lesson.run_all()
+    assert lesson.complaints() == []
+    assert lesson.explorers.count() >= max(1, stored_explorers(name))
+    for explorer in lesson.explorers.all():
+        assert_responds(lesson, explorer, lesson.controls(explorer)[0])
+    assert_quiz_answers(lesson, name[:2])
+
+    lesson.present()
+    slides = lesson.slides()
+    assert len(slides) > 5
+    assert [slide for slide in slides if slide["too_tall"] > 0 or slide["too_wide"] > 0] == []
+    for explorer in lesson.explorers.all():
+        assert_responds(lesson, explorer, lesson.controls(explorer)[-1])
+    assert lesson.errors == []

@@ -1,0 +1,226 @@
+"""Use the course as a student does: JupyterLab on this computer, driven through Chromium."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from playwright.sync_api import Browser, ConsoleMessage, Locator, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+PATIENCE = 300  # seconds; a limit for things that hang, not a measure of speed
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+
+# Nothing here needs the network, so neither program should reach for it.
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+LAB_FLAGS = [
+    "--no-browser",
+    "--allow-root",
+    "--ip=127.0.0.1",
+    "--port=0",
+    "--expose-app-in-browser",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+    "--LanguageServerManager.autodetect=False",
+]
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The Chromium or Chrome on PATH, without a window."""
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    if (program := next(filter(None, map(shutil.which, names)), None)) is None:
+        raise FileNotFoundError(f"None of {', '.join(names)} is on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+
+
+@contextmanager
+def jupyterlab(*command: str | Path) -> Iterator[dict[str, Any]]:
+    """Start JupyterLab with a new user's settings, and give its ``url`` and ``token``.
+
+    The default ``command`` serves a temporary copy of the lessons.
+    """
+    with tempfile.TemporaryDirectory() as temporary:
+        home = Path(temporary)
+        if not command:
+            shutil.copytree(ROOT / "notebooks", home / "course" / "notebooks")
+            command = (sys.executable, "-m", "jupyterlab", home / "course")
+        folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        environment = os.environ | {name: str(home / name) for name in folders}
+        _decline_news(home / "JUPYTER_CONFIG_DIR")
+        with (home / "log").open("w") as log:
+            server = subprocess.Popen(
+                [*command, *LAB_FLAGS], env=environment, cwd=home, stdout=log, stderr=log
+            )
+        try:
+            yield _once_listening(server, home)
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def _decline_news(config: Path) -> None:
+    settings = config / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+
+
+def _once_listening(server: subprocess.Popen[bytes], home: Path) -> dict[str, Any]:
+    deadline = time.monotonic() + PATIENCE
+    while "is running at" not in (log := (home / "log").read_text()):
+        if server.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"JupyterLab did not start:\n{log}")
+        time.sleep(0.1)
+    return json.loads(next(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")).read_text())
+
+
+class Lesson:
+    """A notebook open at 1280 × 720: by default, the one that the server starts with."""
+
+    def __init__(self, browser: Browser, server: dict[str, Any], path: str = "") -> None:
+        self.page = browser.new_page(viewport={"width": 1280, "height": 720})
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.errors: list[str] = []  # from the browser's console
+        self.page.on("console", self._log)
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        place = f"lab/workspaces/{uuid4().hex}/tree/{path}" if path else ""
+        self.page.goto(f"{server['url']}{place}?token={server['token']}")
+        self._until(f"window.jupyterapp && {NOTEBOOK}?.content?.widgets?.length > 1")
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self._until(f"{NOTEBOOK}.content.widgets.every(cell => !cell.isPlaceholder())")
+        self.explorers = self.page.locator(".lecturekit-explorer")
+
+    def _log(self, message: ConsoleMessage) -> None:
+        if message.type == "error":
+            self.errors.append(f"{message.text} ({message.location['url']})")
+
+    def _until(self, condition: str) -> None:
+        self.page.wait_for_function(condition, polling=100)
+
+    def command(self, name: str) -> None:
+        """Carry out one of JupyterLab's menu commands."""
+        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+    def close(self) -> None:
+        """Leave the slides, stop the kernel and close the window."""
+        self.command("deck:stop")
+        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.close()
+
+    def run_all(self) -> float:
+        """Run every cell, and give the seconds that it took."""
+        self._until(f"{NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'")
+        start = time.perf_counter()
+        self.command("notebook:run-all-cells")
+        seconds = time.perf_counter() - start
+        self._until(
+            "!document.querySelector('.jp-Notebook').textContent.includes('Loading widget')"
+        )
+        return seconds
+
+    def complaints(self) -> list[str]:
+        """Tracebacks, warnings, and widgets or formulas that failed to show."""
+        failures = '[data-mime-type$="stderr"], [data-mime-type$=".error"], mjx-merror'
+        broken_widgets = self.page.get_by_text("Error displaying widget")
+        return self.page.locator(failures).or_(broken_widgets).all_text_contents()
+
+    def go_to(self, element: Locator) -> None:
+        """Bring an element into view: by scrolling, or by turning to its slide."""
+        element.evaluate(
+            f"""node => {{
+                const notebook = {NOTEBOOK}.content;
+                notebook.activeCellIndex = notebook.widgets.findIndex(c => c.node.contains(node));
+                notebook.deselectAll();
+            }}"""
+        )
+        element.scroll_into_view_if_needed()
+
+    def source_of(self, element: Locator) -> str:
+        """The last line of the cell whose output holds the element."""
+        return element.evaluate(
+            f"""node => {NOTEBOOK}.content.widgets.find(cell => cell.node.contains(node))
+                .model.sharedModel.source.split('\\n').pop()"""
+        )
+
+    def controls(self, explorer: Locator) -> list[Locator]:
+        """The sliders and menus of an explorer."""
+        return explorer.locator(".noUi-target, select").all()
+
+    def change(self, explorer: Locator, control: Locator) -> float:
+        """Move a control, and give the seconds from its release until a new picture is drawn."""
+        self.go_to(explorer)
+        explorer.locator("img").evaluate(_TIME_THE_REDRAW)
+        if options := control.locator("option").count():
+            chosen = control.evaluate("menu => menu.selectedIndex")
+            control.select_option(index=(chosen + 1) % options)
+        else:
+            self._drag_to_far_end(control)
+        self.page.wait_for_function("window.redraw", polling=100, timeout=60_000)
+        return self.page.evaluate("window.redraw") / 1000
+
+    def _drag_to_far_end(self, slider: Locator) -> None:
+        handle = slider.locator(".noUi-handle")
+        handle.hover()
+        now, end = (float(handle.get_attribute(f"aria-value{k}") or 0) for k in ("now", "max"))
+        track = slider.bounding_box()
+        assert track is not None
+        self.page.mouse.down()
+        x = track["x"] + (track["width"] if now <= end / 2 else 0)
+        self.page.mouse.move(x, track["y"], steps=2)
+        self.page.mouse.up()
+
+    def present(self) -> None:
+        """Switch to slides."""
+        self.command("deck:start")
+        self._until("document.querySelector('.jp-Deck')?.offsetWidth > 1200")
+
+    def slides(self) -> list[dict[str, Any]]:
+        """Each slide's first ``cell`` and ``line``, and the pixels it is too tall and too wide."""
+        return self.page.evaluate(_MEASURE_SLIDES)
+
+
+_TIME_THE_REDRAW = """picture => {
+    let released;
+    window.redraw = 0;
+    for (const event of ["mouseup", "change"])
+        document.addEventListener(event, () => released = performance.now(), {capture: true});
+    const painted = () => window.redraw = performance.now() - released;
+    picture.addEventListener("load", () => requestAnimationFrame(painted), {once: true});
+}"""
+
+_MEASURE_SLIDES = """async () => {
+    const notebook = jupyterapp.shell.currentWidget.content, slides = [];
+    const frame = () => new Promise(requestAnimationFrame);
+    for (const [index, {model}] of notebook.widgets.entries()) {
+        if (!model.getMetadata("slideshow")?.slide_type?.endsWith("slide")) continue;
+        notebook.activeCellIndex = index;
+        await frame(); await frame(); await frame();
+        const cells = [...notebook.node.querySelectorAll(".jp-deck-mod-onscreen")];
+        const boxes = cells.map(cell => cell.getBoundingClientRect());
+        const parts = cells.flatMap(cell => [...cell.querySelectorAll(
+            ".cm-scroller, .jp-OutputArea-output, .jp-MarkdownOutput, mjx-container[display]")]);
+        const scrolls = notebook.outerNode.scrollHeight - notebook.outerNode.clientHeight;
+        slides.push({
+            cell: index,
+            line: model.sharedModel.source.split("\\n")[0],
+            too_tall: scrolls || Math.ceil(boxes.at(-1).bottom - boxes[0].top - innerHeight),
+            too_wide: Math.max(0, ...parts.map(part => part.scrollWidth - part.clientWidth)),
+        });
+    }
+    return slides;
+}"""
