@@ -1,0 +1,61 @@
+"""Set up the course in .venv, then use it.
+
+python course.py           open JupyterLab at the first lesson
+python course.py test      run the tests; further arguments go to pytest
+python course.py --help    list the other commands
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def works(*arguments: str) -> bool:
+    try:
+        return subprocess.run([PYTHON, *arguments], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def set_up() -> None:
+    """Install, unless an install of these same lists in this same place has finished."""
+    stamp = VENV / "installed"
+    wanted = bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    wanted += (ROOT / "constraints.txt").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == wanted and works("-I", "-c", "import lecturekit"):
+        return
+    print("Setting up .venv. The first time, this takes a few minutes.", flush=True)
+    if not works("-m", "pip", "--version"):
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    # An empty stamp means that pip was interrupted, perhaps halfway through a package.
+    repair = ["--force-reinstall"] if stamp.exists() and not stamp.read_bytes() else []
+    stamp.write_bytes(b"")
+    install = ["install", "--prefer-binary", *repair, "-c", "constraints.txt", "-e", ".[test]"]
+    if subprocess.call([PYTHON, "-m", "pip", "--disable-pip-version-check", *install], cwd=ROOT):
+        sys.exit("The install failed. Run this command again, or see docs/install.md.")
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("The course needs Python 3.11 or later. See docs/install.md.")
+    set_up()
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the program started below
+    if arguments[:1] == ["test"]:
+        # The cells of a notebook must run in order, in one worker.
+        pytest = ["pytest", "-n", "auto", "--maxprocesses", "8", "--dist", "loadfile"]
+        return subprocess.call([PYTHON, "-m", *pytest, *arguments[1:]], cwd=ROOT)
+    if not arguments or arguments[0].startswith("--") and arguments[0] != "--help":
+        arguments = ["lab", str(ROOT), *arguments]
+    return subprocess.call([PYTHON, "-m", "lecturekit", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
