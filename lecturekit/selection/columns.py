@@ -79,6 +79,12 @@ def expected_counts(tables: Array) -> Array:
     return by_row * by_column / by_row.sum(axis=1, keepdims=True)
 
 
+def mutual_information(tables: Array) -> Array:
+    """Σ P(a, b) log[P(a, b) / P(a)P(b)] for each table of counts."""
+    ratio = np.divide(tables, expected_counts(tables), out=np.ones(tables.shape), where=tables > 0)
+    return np.sum(tables * np.log(ratio), axis=(1, 2)) / tables[0].sum()
+
+
 def text_as_codes(X: Data) -> Data:
     """Replace columns of text or categories by numbers, leaving missing values missing."""
     if not isinstance(X, pd.DataFrame):

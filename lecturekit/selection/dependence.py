@@ -10,7 +10,7 @@ from lecturekit.selection.columns import (
     category_codes,
     centred_with_lengths,
     contingency,
-    expected_counts,
+    mutual_information,
     sorted_ranks,
     unsorted,
 )
@@ -85,9 +85,3 @@ def binned(rows: Array, n_bins: int) -> Array:
         order, ranks = sorted_ranks(rows[many])
         codes[many] = unsorted(((ranks - 0.5) * n_bins / rows.shape[1]).astype(int), order)
     return codes.astype(np.int16)
-
-
-def mutual_information(tables: Array) -> Array:
-    """Σ P(a, b) log[P(a, b) / P(a)P(b)] for each table of counts."""
-    ratio = np.divide(tables, expected_counts(tables), out=np.ones(tables.shape), where=tables > 0)
-    return np.sum(tables * np.log(ratio), axis=(1, 2)) / tables[0].sum()

@@ -37,7 +37,7 @@ def weighted_differences(Z: Array, a: Array, b: Array, weights: Array, power: in
     """For each feature, the sum over pairs of weight × |Z[a] − Z[b]| ** ``power``."""
     if power == 1 and (loops := compiled(*Z.shape)):
         return loops.weighted_differences(np.ascontiguousarray(Z), a, b, weights)
-    step = max(1, BLOCK_NUMBERS // Z.shape[1])
+    step = max(1, BLOCK_NUMBERS // max(1, Z.shape[1]))
     parts = (slice(start, start + step) for start in range(0, len(a), step))
     sums = (weights[part] @ np.abs(Z[a[part]] - Z[b[part]]) ** power for part in parts)
     return sum(sums, np.zeros(Z.shape[1]))

@@ -1,7 +1,7 @@
 """Relief and its descendants: a feature matters if it separates close observations."""
 
 from functools import partial, reduce
-from math import ceil, log, log1p
+from math import ceil, log, log1p, sqrt
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -246,7 +246,7 @@ class VLSReliefF(ReliefF):
     n_features_to_select, n_neighbors, discrete_features, task
         As in :class:`ReliefF`.
     subset_size : int, optional
-        By default a twentieth of the features, but at least 20. Smaller subsets hold less noise,
+        By default 2√p for p features, but at least 20. Smaller subsets hold less noise,
         but halving the size takes four times as many.
     n_subsets : int, optional
         By default enough for a given pair of features to meet with probability 0.99. It is
@@ -316,7 +316,7 @@ class VLSReliefF(ReliefF):
 
     def _plan(self, p: int) -> int:
         """Settle the size and number of subsets of ``p`` features, and count the deals."""
-        size = max(20, ceil(p / 20)) if self.subset_size is None else self.subset_size
+        size = max(20, ceil(2 * sqrt(p))) if self.subset_size is None else self.subset_size
         if self.subset_size is not None:
             total = self.n_features_in_
             check_count(size, "subset_size", 2, total, f"X has {total} feature(s).")

@@ -13,6 +13,7 @@ from lecturekit.selection.columns import (
     centred_with_lengths,
     contingency,
     expected_counts,
+    mutual_information,
     sorted_ranks,
     text_as_codes,
 )
@@ -130,11 +131,15 @@ def _exact_pvalues(X: Array, groups: Array, U: Array, columns: Array) -> Array:
     return mannwhitneyu(few[groups == 0], few[groups == 1], method="exact").pvalue[copies]
 
 
-def chi_squared(X: Data, y: Data) -> Significance:
+def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     """Test whether each categorical feature is independent of the class, by Pearson's χ².
 
     Every distinct value of a feature, number or text, is a category. There is no continuity
     correction. scikit-learn's ``chi2`` is another test, for features that are counts.
+
+    If a table expects fewer than 5 in some cell, one or two rare observations can make χ² huge.
+    A p-value of 0.05 or less from such a table is therefore raised to that of the likelihood-ratio
+    test, if that is larger. ``cautious=False`` gives the textbook p-value throughout.
 
     Examples
     --------
@@ -149,16 +154,19 @@ def chi_squared(X: Data, y: Data) -> Significance:
     def of_block(rows: Array) -> Array:
         observed = contingency(category_codes(rows), groups)
         expected = expected_counts(observed)
-        cells = (observed - expected) ** 2 / np.where(expected > 0, expected, 1)
+        chi2 = np.sum((observed - expected) ** 2 / np.where(expected > 0, expected, 1), axis=(1, 2))
         thin = np.any((expected > 0) & (expected < 5), axis=(1, 2))
-        return np.array([cells.sum(axis=(1, 2)), observed.any(axis=2).sum(axis=1), thin])
+        G = np.where(thin, 2 * len(groups) * mutual_information(observed), np.inf)
+        return np.array([chi2, G, observed.any(axis=2).sum(axis=1)])
 
-    chi2, levels, thin = by_blocks(of_block, data.values)
+    chi2, G, levels = by_blocks(of_block, data.values)
     _require_categories(data, levels)
-    p = np.where(levels > 1, chdtrc(np.maximum(levels - 1, 1) * (len(sizes) - 1), chi2), 1)
-    doubtful = np.count_nonzero(thin * (levels > 1))
-    note = f"{doubtful} features have an expected count below 5, so their p-values are rough."
-    notes = (note,) if doubtful else ()
+    df = np.maximum(levels - 1, 1) * (len(sizes) - 1)
+    p = chdtrc(df, chi2)
+    raised = cautious & (p <= 0.05) & (chi2 > G)
+    p[raised] = chdtrc(df[raised], G[raised])
+    note = f"{raised.sum()} small p-values rested on expected counts below 5, and were raised."
+    notes = (note,) if raised.any() else ()
     return _result(data, "Chi-squared", "chi2", chi2, p, f"{len(sizes)} classes", notes)
 
 

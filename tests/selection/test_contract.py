@@ -22,15 +22,19 @@ QUICK = {
     "Relief": {},
     "ReliefF": {},
     "VLSReliefF": {"subset_size": 2, "n_subsets": 4},
-    "Boruta": {"n_estimators": 10, "max_iter": 12},
+    "Boruta": {"n_estimators": 30, "max_iter": 20},
     "ForwardSelection": {"estimator": LinearRegression(), "cv": 2},
     "BackwardElimination": {"estimator": LinearRegression(), "cv": 2},
     "TreeSelector": {"n_estimators": 10},
-    "PenalizedSelector": {"cv": 2},
+    "PenalizedSelector": {"cv": 2, "n_alphas": 8},
     "JackstrawSelector": {"r": 1, "B": 20},
 }
 # scikit-learn's checks fit dozens of times and ignore what is selected.
-QUICKEST = {"Boruta": {"n_estimators": 2, "max_iter": 2}, "TreeSelector": {"n_estimators": 2}}
+QUICKEST = {
+    "PenalizedSelector": {"n_alphas": 2},
+    "Boruta": {"n_estimators": 2, "max_iter": 2},
+    "TreeSelector": {"n_estimators": 2},
+}
 ALL = list(QUICK)
 SUPERVISED = [name for name in ALL if name != "JackstrawSelector"]
 WRAPPERS = ["ForwardSelection", "BackwardElimination"]
