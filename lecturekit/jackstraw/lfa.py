@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
 
 import numpy as np
 
@@ -12,16 +12,26 @@ from lecturekit.jackstraw.association import Association
 from lecturekit.jackstraw.engine import empirical_pvalues, null_statistics, plan_rounds
 from lecturekit.jackstraw.lfa_shuffles import choose_genotype_shuffle
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.genotypes import genotype_counts, varies
+from lecturekit.latent.genotypes import varies
 from lecturekit.latent.lfa import Structure, changed_factors, find_structure
 from lecturekit.latent.logistic import common_likelihood, regress
 from lecturekit.latent.pca import component_names
 from lecturekit.resampling.rounds import batch_size
+from lecturekit.significance.fdr import estimate_pi0
 
 __all__ = ["jackstraw_lfa"]
 
 #: The accuracy of a deviance.
 TOLERANCE = 1e-6
+
+
+class _GenotypeJackstraw(Jackstraw):
+    @cached_property
+    def _pi0_and_fallback(self) -> tuple[float, str]:
+        # Often nearly every SNP is differentiated. A lack of large p-values is then the finding.
+        p = np.asarray(self.pvalues)
+        estimate, fallback = estimate_pi0(p)
+        return min(1.0, float(1 + np.sum(p > 0.5)) / (len(p) / 2)) if fallback else estimate, ""
 
 
 def jackstraw_lfa(
@@ -89,22 +99,24 @@ def run_jackstraw_lfa(
     plan = replace(plan, reason=reason)
 
     # Step 2: the observed statistics.
-    observed = deviance_drops(G, structure.factors, tests, label="Deviances")
+    common = common_likelihood(structure.counts)  # which no shuffle changes
+    observed = deviance_drops(G, structure.factors, tests, common, label="Deviances")
     observed[~plan.varying] = 0
 
     # Steps 3 to 6: shuffle s SNPs, run LFA again, score those SNPs; B times.
+    def one_round(rows: Array, shuffled: Array) -> Array:
+        factors = changed_factors(structure, rows, shuffled)
+        return deviance_drops(shuffled, factors, tests, common[rows])
+
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
-        rounds = zip(rows, shuffled, strict=True)
-        return np.stack(
-            [deviance_drops(new, changed_factors(structure, at, new), tests) for at, new in rounds]
-        )
+        return np.stack([*map(one_round, rows, shuffled)])
 
     null = null_statistics(G, score, plan, rng=rng, n_jobs=n_jobs, batch=batch_size(m * n))
 
     # Steps 7 and 8: p-values, from which each result derives q-values.
     names = component_names(r, "LF")
     return [
-        Jackstraw.from_null(
+        _GenotypeJackstraw.from_null(
             *(observed[:, k], null[:, k], plan, structure.snps),
             # Rare SNPs that the factors fit perfectly tie, up to the accuracy of their fits.
             pvalues=empirical_pvalues(observed[:, k] * (1 - 10 * TOLERANCE), null[:, k]),
@@ -119,16 +131,15 @@ def run_jackstraw_lfa(
 
 
 def deviance_drops(
-    G: Array, factors: Array, tests: Sequence[Association], label: str = ""
+    G: Array, factors: Array, tests: Sequence[Association], common: Array, label: str = ""
 ) -> Array:
-    """Twice the log-likelihood that each test's factors add to the others: SNPs × tests."""
-    fit = partial(regress, G, tolerance=TOLERANCE, label=label)
-    full = fit(factors)[1]
-    drops = []
-    for test in tests:
-        others = np.delete(factors, test.tested, axis=1)
-        if others.size:
-            drops.append(2 * (full - fit(others)[1]))
-        else:
-            drops.append(2 * (full - common_likelihood(genotype_counts(G))))
-    return np.maximum(np.column_stack(drops), 0)
+    """Twice the log-likelihood that each test's factors add to the others: SNPs × tests.
+
+    ``common`` is the log-likelihood with no factor at all.
+    """
+
+    def likelihood(terms: Array) -> Array:
+        return regress(G, terms, tolerance=TOLERANCE, label=label)[1] if terms.size else common
+
+    reduced = [likelihood(np.delete(factors, test.tested, axis=1)) for test in tests]
+    return np.maximum(2 * (likelihood(factors) - np.array(reduced)), 0).T

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from lecturekit.arrays import Data, Seed
+from lecturekit.inputs import labelled
 from lecturekit.jackstraw.lfa import run_jackstraw_lfa
 from lecturekit.jackstraw.loadings import non_null
 from lecturekit.jackstraw.result import Jackstraw
@@ -48,10 +50,11 @@ def shrunken_lfa(
     rng: Seed = None,
     n_jobs: int | None = None,
 ) -> ShrunkenLFA:
-    """LFA with each factor's m·π0 smallest coefficients set to 0, and nothing refitted.
+    """LFA with each factor's m·π0 smallest coefficients set to 0.
 
     π0 is the proportion of null variables (PNV) in the jackstraw of that factor, adjusted for the
-    others. The arguments are those of :func:`jackstraw_lfa`.
+    others. The remaining coefficients are not refitted; a SNP that keeps none gets its overall
+    frequency. The arguments are those of :func:`jackstraw_lfa`.
 
     Examples
     --------
@@ -66,6 +69,15 @@ def shrunken_lfa(
     fit = fit_snps(structure)
     sizes = np.abs(np.asarray(fit.coefficients))
     kept = np.column_stack([non_null(sizes[:, k], test.pi0) for k, test in enumerate(tests)])
-    # Adding 0 turns −0 into 0.
-    shrunk = vars(fit) | {"coefficients": fit.coefficients * kept + 0}
-    return ShrunkenLFA(**shrunk, unshrunken=fit, tests=tuple(tests))
+    # A rare SNP's intercept can be huge, and means nothing without the coefficients that offset it.
+    overall = logit(np.clip(structure.means / 2, 1e-14, 1 - 1e-14))
+    intercepts = np.where(kept.any(axis=1), fit.intercepts, overall)
+    return ShrunkenLFA(
+        factors=fit.factors,
+        intercepts=labelled(intercepts, structure.snps, name="intercept"),
+        coefficients=fit.coefficients * kept + 0,  # adding 0 turns −0 into 0
+        snps_used=fit.snps_used,
+        notes=fit.notes,
+        unshrunken=fit,
+        tests=tuple(tests),
+    )

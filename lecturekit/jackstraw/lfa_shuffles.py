@@ -8,8 +8,9 @@ from scipy.special import chdtrc
 
 from lecturekit.arrays import Array, row_squares
 from lecturekit.inputs import check_choice
+from lecturekit.latent.genotype_algebra import leading_directions
 from lecturekit.latent.genotypes import MISSING, blocks, genotype_counts, mean_genotypes
-from lecturekit.latent.lfa import Structure, leading_directions
+from lecturekit.latent.lfa import Structure
 from lecturekit.resampling.shuffles import Shuffle
 
 
@@ -41,7 +42,7 @@ def permute_weighted(G: Array, rng: np.random.Generator, *, outbreeding: Array) 
     p, q = frequency.astype(np.float32), (1 - frequency).astype(np.float32)
     weights = called * outbreeding.astype(np.float32)
     # The chances of 1, 2 and 0 copies, such that everyone has the same allele frequency.
-    one = weights * (counts[:, 1] / weights.sum(axis=1)).astype(np.float32)[:, None]
+    one = weights * (counts[:, 1] / weights.sum(axis=1, dtype=float)).astype(np.float32)[:, None]
     np.minimum(one, 1.99 * np.minimum(p, q), out=one)
     ones = _sample(one / (1 - one), counts[:, 1], rng)
     twos = _sample((called & ~ones) * (2 * p - one) / (2 * q - one), counts[:, 2], rng)
@@ -71,9 +72,10 @@ def relative_outbreeding(structure: Structure) -> tuple[Array, float]:
     heterozygous = sum((G[rows] == 1).sum(axis=0, dtype=float) for rows in blocks(*G.shape))
     gram = structure.gram + np.diag(heterozygous)
     V = leading_directions(gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean(), r)
-    residual = np.eye(n) - 1 / n - V @ V.T
-    spread = np.einsum("ij,ij->i", residual @ gram, residual)
-    expected = np.maximum(spread / np.maximum(row_squares(residual), 1e-9), 1e-9)
+    W = np.column_stack([np.full(n, n**-0.5), V])
+    pulled = gram @ W
+    left = np.diag(gram) - np.sum(W * (2 * pulled - W @ (W.T @ pulled)), axis=1)
+    expected = np.maximum(left / np.maximum(1 - row_squares(W), 1e-9), 1e-9)
     expected *= max(np.sum(heterozygous), 1) / expected.sum()
 
     # The variance of those counts by chance, doubled to allow for the estimated structure.

@@ -39,22 +39,13 @@ def varies(counts: Array) -> Array:
     return np.count_nonzero(counts, axis=1) > 1
 
 
-def centred(G: Array, means: Array) -> Array:
-    """Genotypes minus their SNP's mean, in the precision of ``means``; 0 where missing."""
-    deviations = G.astype(means.dtype)
-    deviations -= means[:, None]
-    if G.min() == MISSING:
-        deviations *= G != MISSING
-    return deviations
-
-
 def as_genotypes(G: Data) -> Matrix:
     """Read SNPs × individuals as int8. NaN, ``pd.NA``, masked entries and −1 are missing."""
     labels = (G.index, G.columns) if isinstance(G, pd.DataFrame) else (None, None)
     table = _as_table(G)
     m, n = table.shape
     # Bytes that are already in order are checked where they lie.
-    in_place = isinstance(table, np.ndarray) and table.dtype == np.int8 and table.flags.c_contiguous
+    in_place = type(table) is np.ndarray and table.dtype == np.int8 and table.flags.c_contiguous
     if not in_place:
         require_memory(m * n, f"G, with {m:,} SNPs of {n:,} individuals,", "Use fewer SNPs.")
     values = table if in_place else np.empty((m, n), dtype=np.int8)

@@ -1,6 +1,5 @@
-"""Logistic factor analysis (Hao, Song and Storey, 2016): logit π = intercept + coefficients × factors."""
+"""Logistic factor analysis (Hao, Song and Storey, 2016): logit π is linear in latent factors."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,16 +9,16 @@ from scipy.special import expit
 
 from lecturekit.arrays import Array, Data, row_squares
 from lecturekit.inputs import check_count, labelled, require_memory
-from lecturekit.latent.decomposition import (
-    DENSE_SIZE,
-    fix_signs,
-    iterated_eigenvectors,
-    top_eigenvectors,
+from lecturekit.latent.decomposition import fix_signs
+from lecturekit.latent.genotype_algebra import (
+    directions_of_blocks,
+    gram_matrix,
+    leading_directions,
+    project,
 )
 from lecturekit.latent.genotypes import (
     as_genotypes,
     blocks,
-    centred,
     genotype_counts,
     mean_genotypes,
     varies,
@@ -167,8 +166,10 @@ def changed_factors(structure: Structure, rows: Array, new: Array) -> Array:
     rounding is far below the sampling error of a null distribution.
     """
     G, means = structure.G, structure.means.astype(np.float32)
-    gram = structure.gram - gram_matrix(G[rows], means[rows]) + gram_matrix(new, means[rows])
-    components = leading_directions(gram.astype(np.float32), structure.factors.shape[1])
+    gram = gram_matrix(new, means[rows])
+    gram -= gram_matrix(G[rows], means[rows])
+    gram += structure.gram
+    components = leading_directions(gram, structure.factors.shape[1])
     loadings = project(G, means, components)
     loadings[rows] = project(new, means[rows], components)
     return logit_components(means, loadings, components)[0]
@@ -188,43 +189,15 @@ def logit_components(means: Array, loadings: Array, components: Array) -> tuple[
     if len(weights) < r:
         return components, len(weights)
 
-    gram = np.zeros((n, n))
-    for snps in _gram_blocks(len(weights), n):
+    def standardised_logits(snps: slice) -> Array:
         logits = terms @ weights[snps].T  # individuals × SNPs, the quicker way round
         logits /= 1 - logits
         np.log(logits, out=logits)
         logits -= np.full(n, 1 / n, dtype) @ logits
         logits *= np.einsum("ji,ji->i", logits, logits) ** -0.5
-        gram += logits @ logits.T
-    return leading_directions(gram.astype(dtype), r), len(weights)
+        return logits.T
 
-
-def gram_matrix(G: Array, means: Array) -> Array:
-    """The cross-products of the individuals' centred genotypes."""
-    gram = np.zeros((G.shape[1], G.shape[1]))
-    for rows in _gram_blocks(*G.shape):
-        block = centred(G[rows], means[rows])
-        gram += block.T @ block
-    return gram
-
-
-def project(G: Array, means: Array, components: Array) -> Array:
-    """Each SNP's loadings on the components."""
-    components = np.ascontiguousarray(components, dtype=means.dtype)
-    return np.vstack([centred(G[rows], means[rows]) @ components for rows in blocks(*G.shape)])
-
-
-def leading_directions(gram: Array, r: int) -> Array:
-    """The right singular vectors, as columns, of the matrix whose cross-products are ``gram``."""
-    n = len(gram)
-    if n <= max(DENSE_SIZE, 10 * r):
-        return top_eigenvectors(gram[None], r)[0]
-    return iterated_eigenvectors(gram.astype(float, copy=False).dot, n, r)
-
-
-def _gram_blocks(m: int, n: int) -> Iterator[slice]:
-    # Adding up n × n matrices pays only if each comes from many SNPs.
-    return blocks(m, n, least=min(4 * n, 4096))
+    return directions_of_blocks(standardised_logits, (len(weights), n), r), len(weights)
 
 
 def _check_size(r: int, m: int, n: int) -> int:

@@ -42,18 +42,20 @@ def common_likelihood(counts: Array) -> Array:
 
 def log_likelihood(G: Array, logits: Array) -> Array:
     """Each SNP's Σ g log π + (2 − g) log(1 − π), over the individuals with a call."""
-    # Written as (g − 1) logit π − |logit π| − 2 log(1 + exp −|logit π|), which cannot overflow.
-    terms = np.abs(logits)
-    terms *= -1
-    tails = np.exp(terms)
+    return np.einsum("ij,ij->i", (G - 1) * (G != MISSING), logits) + _log_variances(G, logits)
+
+
+def _log_variances(G: Array, logits: Array) -> Array:
+    """Σ log π(1 − π), which is what the log-likelihood holds beside Σ (g − 1) logit π."""
+    falling = -np.abs(logits)  # so that nothing overflows
+    tails = np.exp(falling)
     tails += 1
     np.log(tails, out=tails)
-    terms += (G - 1) * logits
     if G.min() == MISSING:
-        terms *= G != MISSING
-        tails *= G != MISSING
+        np.copyto(falling, 0, where=G == MISSING)
+        np.copyto(tails, 0, where=G == MISSING)
     ones = np.ones(G.shape[1])
-    return terms @ ones - 2 * (tails @ ones)
+    return falling @ ones - 2 * (tails @ ones)
 
 
 def _newton(G: Array, design: Array, tolerance: float) -> tuple[Array, Array]:
@@ -88,12 +90,12 @@ def _newton(G: Array, design: Array, tolerance: float) -> tuple[Array, Array]:
         expected = beta[active] / 2 @ design.T
         np.tanh(expected, out=expected)
         if called is not None:
-            expected *= called[active]
+            np.copyto(expected, 0, where=~called[active])
         gradient = observed[active] - expected @ design
         curvature = (weight[active] - np.square(expected, out=expected) @ products) / 2
         step = np.linalg.solve(curvature.reshape(-1, k, k), gradient[..., None])[..., 0]
         gain = np.einsum("ij,ij->i", step, gradient)
-    return beta, log_likelihood(G, beta @ design.T)
+    return beta, np.einsum("ij,ij->i", observed, beta) + _log_variances(G, beta @ design.T)
 
 
 def _take_steps(beta: Array, step: Array, rows: Array, G: Array, design: Array) -> Array:
