@@ -72,7 +72,7 @@ def stepwise_path(history: pd.DataFrame, *, label: str = "score", ax: Axes | Non
         ax.grid(axis="y", alpha=0.3)
         x, y = scores, rows
     else:
-        ax.set(xlabel="number of features", ylabel=name.replace(" ", "\n"))
+        ax.set(xlabel="number of features", ylabel=name if len(name) <= 25 else label)
         ax.locator_params("x", integer=True)
         ax.xaxis.set_inverted(not forward)
         x, y = sizes, scores

@@ -23,7 +23,8 @@ class ForestImportance:
     def __init__(self, y: Array, task: str, n_trees: int | None, n_jobs: int | None) -> None:
         self.n_trees, self.n_jobs = n_trees, n_jobs
         if task == "regression":
-            targets = standardised(y[:, None])
+            # Rounded, so that the last digits of y's unit do not break ties between splits.
+            targets = standardised(y[:, None]).astype(np.float32)
         else:
             # Squared error on class indicators is the Gini criterion. Two classes need just one.
             targets = np.equal.outer(y, np.arange(y.max() + 1) if y.max() > 1 else [1])
@@ -50,7 +51,7 @@ def _grow_trees(X: Array, targets: Array, count: int, rng: np.random.Generator) 
     # Random thresholds need no sorting, which pays for offering more columns to each split.
     tree = ExtraTreeRegressor(
         max_features=max(isqrt(p), min(p // 3, isqrt(9 * p))),
-        min_samples_leaf=int(np.clip(n // 20, 1, 3)),
+        min_samples_leaf=int(np.clip(np.log2(n / 15), 1, 5)),
         random_state=np.random.RandomState(rng.bit_generator),
     )
     rises = []

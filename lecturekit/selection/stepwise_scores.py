@@ -37,7 +37,8 @@ class CrossValidation:
         self.estimator, self.X, self.y, self.folds, self.n_jobs = estimator, X, y, folds, n_jobs
         if scoring is None:
             scoring = USUAL_SCORES.get(getattr(type(last_step(estimator)), "score", None))
-        self.scorer = check_scoring(estimator, scoring)
+        is_accuracy = scoring == "accuracy" and is_classifier(estimator)
+        self.scorer = _accuracy if is_accuracy else check_scoring(estimator, scoring)
         self.label = scoring if isinstance(scoring, str) else "score"
         self._checked = False
         self._shortcut = LeastSquares.if_exact(estimator, X, y, folds, scoring)
@@ -90,6 +91,11 @@ class CrossValidation:
             )
         self._checked = True
         return scores
+
+
+def _accuracy(model: Any, X: Array, y: Array) -> float:
+    """scikit-learn's own checks the labels on every call, which can take as long as the fit."""
+    return float(np.mean(np.ravel(model.predict(X)) == y))
 
 
 def _mean_score(
