@@ -43,19 +43,26 @@ def set_up() -> None:
     stamp.write_bytes(wanted)
 
 
-def main(arguments: list[str]) -> int:
+def hand_over(*command: str) -> None:
+    if os.name != "nt":
+        os.execv(PYTHON, [PYTHON, "-m", *command])
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec; leave Ctrl+C to the child
+    sys.exit(subprocess.call([PYTHON, "-m", *command]))
+
+
+def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The course needs Python 3.11 or later. See docs/install.md.")
     set_up()
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the program started below
     if arguments[:1] == ["test"]:
+        os.chdir(ROOT)
         # The cells of a notebook must run in order, in one worker.
-        pytest = ["pytest", "-n", "auto", "--maxprocesses", "8", "--dist", "loadfile"]
-        return subprocess.call([PYTHON, "-m", *pytest, *arguments[1:]], cwd=ROOT)
-    if not arguments or arguments[0].startswith("--") and arguments[0] != "--help":
-        arguments = ["lab", str(ROOT), *arguments]
-    return subprocess.call([PYTHON, "-m", "lecturekit", *arguments])
+        hand_over("pytest", "-n", "auto", "--maxprocesses=8", "--dist=loadfile", *arguments[1:])
+    elif not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        hand_over("lecturekit", "lab", str(ROOT), *arguments)
+    else:
+        hand_over("lecturekit", *arguments)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

@@ -15,7 +15,8 @@ def calls(tmp_path, monkeypatch):
     monkeypatch.setattr(course, "ROOT", tmp_path)
     monkeypatch.setattr(course, "VENV", tmp_path / ".venv")
     monkeypatch.setattr(course, "works", lambda *_: True)
-    monkeypatch.setattr(course.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(course, "hand_over", lambda *words: started.append(list(words)))
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(course.subprocess, "call", lambda words, **_: started.append(words[2:]))
     return started
 
@@ -52,7 +53,7 @@ def test_arguments_are_passed_on(calls, tmp_path):
     for arguments in (["test", "-k", "08"], [], ["--no-browser"], ["live", "08"]):
         course.main(arguments)
     _, test, lab, no_browser, live = calls
-    assert [test[0], *test[-4:]] == ["pytest", "--dist", "loadfile", "-k", "08"]
+    assert [test[0], *test[-3:]] == ["pytest", "--dist=loadfile", "-k", "08"]
     assert lab == ["lecturekit", "lab", str(tmp_path)]
     assert no_browser == [*lab, "--no-browser"]
     assert live == ["lecturekit", "live", "08"]
