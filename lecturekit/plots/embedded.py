@@ -103,18 +103,18 @@ def selector_comparison(result: "SelectorComparison") -> Chart:
     left.set(xlabel=result.scoring, title="Folds and their mean", ylim=(len(table) - 0.4, -0.6))
     left.set_yticks(rows, [str(name) for name in table.index])
 
-    # A selector that keeps everything would dwarf the others, so its bar is cut short.
-    counts = table["features"].to_numpy()
-    longest = counts[counts < len(result.frequency)].max(initial=0) or len(result.frequency)
-    shown = np.minimum(counts, 1.15 * longest)
+    # A bar for keeping everything would dwarf the others, so that row has only its label.
+    counts, p = table["features"].to_numpy(), len(result.frequency)
+    shown = np.where(counts < p, counts, 0)
     bars = middle.barh(rows, shown, color=NULL if "false" in table else SELECTED)
-    middle.bar_label(bars, [f"{round(count, 1):g}" for count in counts], padding=3, fontsize=12)
-    middle.set(xlabel="features kept", title="Size", xlim=(0, 1.5 * longest))
+    labels = [f"{round(count, 1):g}" if count < p else f"all {p}" for count in counts]
+    middle.bar_label(bars, labels, padding=3, fontsize=12)
+    middle.set(xlabel="features kept", title="Size", xlim=(0, 1.3 * shown.max() or 1))
     if "false" in table:
         middle.barh(rows, np.minimum(counts - table["false"], shown), color=NON_NULL)
-        middle.set_title("Relevant (blue), noise (grey)")
+        middle.set_title("Size (grey: noise)")
 
     right.barh(rows, table["stability"].fillna(0), color=SELECTED)
-    right.set(xlabel="stability", title="Agreement of the folds")
+    right.set(xlabel="stability", title="Agreement of folds")
     right.set_xlim(right=1)
     return figure

@@ -13,13 +13,14 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import ParameterGrid
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import Matrix, aligned, as_matrix, check_count
 from lecturekit.progress import progress
 from lecturekit.selection.folds import Fold, make_folds, seed_from
+from lecturekit.selection.learners import last_step
 from lecturekit.selection.target import as_target
 from lecturekit.summary import Summarised, Summary
 
@@ -101,7 +102,8 @@ def compare_selectors(
     Parameters
     ----------
     selectors
-        Names and scikit-learn selectors, which are copied. ``None`` keeps every feature.
+        Names and scikit-learn selectors, or pipelines of them, which are copied.
+        ``None`` keeps every feature.
     X, y
         Observations × features, and the target.
     model
@@ -214,7 +216,7 @@ class _Trial:
         kept = np.ones(self.X.shape[1], dtype=bool)
         if selector is not None:
             selector = self._copy(clone(selector).set_params(**settings))
-            kept = np.asarray(selector.fit(self.X[train], y[train]).get_support())
+            kept = _support(selector.fit(self.X[train], y[train]), len(kept))
         guess = DummyRegressor() if self.classes is None else DummyClassifier()
         X = self.X[:, kept]
         model = (self._copy(self.model) if kept.any() else guess).fit(X[train], y[train])
@@ -228,16 +230,30 @@ class _Trial:
             for name, value in settings.items()
             if name.endswith("random_state") and value is None
         }
-        if settings.get("task") == "auto":
-            changes["task"] = "regression" if self.classes is None else "classification"
+        for name, value in settings.items():
+            if name.rpartition("__")[2] == "task" and value == "auto":
+                changes[name] = "regression" if self.classes is None else "classification"
         return clone(estimator).set_params(**changes)
+
+
+def _support(fitted: Any, p: int) -> Array:
+    if not isinstance(fitted, Pipeline):
+        return np.asarray(fitted.get_support())
+    names = np.array([f"x{j}" for j in range(p)])
+    kept = fitted.get_feature_names_out(names).astype(str)
+    if not np.isin(kept, names).all():
+        raise ValueError(
+            "A pipeline in selectors must choose among the features, not make new ones."
+        )
+    return np.isin(names, kept)
 
 
 def _check_selectors(selectors: Any, grids: Mapping[str, Any]) -> None:
     if not isinstance(selectors, Mapping) or not selectors:
         raise ValueError('selectors must be a dict such as {"lasso": lk.PenalizedSelector()}.')
     for name, selector in selectors.items():
-        is_selector = hasattr(selector, "get_support") and not isinstance(selector, type)
+        last = last_step(selector)
+        is_selector = hasattr(last, "get_support") and not isinstance(last, type)
         if selector is not None and not is_selector:
             raise ValueError(
                 f"selectors[{name!r}] must be a selector, such as lk.PenalizedSelector(), or None."

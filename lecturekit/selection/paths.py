@@ -50,31 +50,31 @@ class Problem:
     logistic: bool
     rough: bool = False
 
-    def path(self, alphas: Array) -> Iterator[Fit]:
-        """Yield the fit for each α."""
-        n, p = self.Z.shape
+    def path(self, alphas: Array, start: Fit | None = None) -> Iterator[Fit]:
+        """Yield the fit for each α. ``start`` is the fit for a slightly larger one, if known."""
+        (n, p), start = self.Z.shape, start or self._empty_fit()
         if self.l1_ratio == 0:
             return self._ridge_path(alphas)
         if not self.logistic and n > p:
-            coefs = self._coordinate_descent(self.Z, alphas, np.zeros(p))
+            coefs = self._coordinate_descent(self.Z, alphas, start.coef[:, 0].copy())
             if coefs is not None:
                 return (Fit(coef[:, None], np.zeros(1)) for coef in coefs.T)
-        return self._screened_path(alphas)
+        return self._screened_path(alphas, start)
 
-    def _screened_path(self, alphas: Array) -> Iterator[Fit]:
-        fit = self._empty_fit()
-        pull = self.Z.T @ (self.T - self.T.mean(axis=0)) / len(self.T)
+    def _screened_path(self, alphas: Array, fit: Fit) -> Iterator[Fit]:
+        pull, before = self._pull(fit), fit
         for alpha, previous in zip(alphas, [alphas[0], *alphas], strict=False):
             # 1. A coefficient stays at 0 while the residuals pull on it less than the penalty does.
             #    Guess which will move, and which way (Tibshirani and others' "strong rule").
             limit = alpha * self.l1_ratio * (1 + 1e-9)
             likely = np.abs(pull) > max(2 * limit - previous * self.l1_ratio, limit / 2)
             signs = np.sign(np.where(fit.coef != 0, fit.coef, pull * likely))
-            while fit.coef.any() or np.abs(pull).max() > limit:
+            fit, before = _extrapolated(before, fit), fit
+            while before.coef.any() or np.abs(pull).max() > limit:
                 # 2. Fit those alone.
                 fit = self._solve(alpha, fit, signs)
                 # 3. Check the guess, and free any coefficient that was wrongly held at 0.
-                pull = self.Z.T @ (self.T - self._fitted(fit)) / len(self.T)
+                pull = self._pull(fit)
                 missed = (np.abs(pull) > limit) & (fit.coef == 0) & (pull * signs <= 0)
                 if not missed.any():
                     break
@@ -104,6 +104,10 @@ class Problem:
     def _fitted(self, fit: Fit) -> Array:
         return loss_and_fitted(fit.linear_predictor(self.Z), self.T, self.logistic)[1]
 
+    def _pull(self, fit: Fit) -> Array:
+        """How fast the loss would fall as each coefficient rose."""
+        return self.Z.T @ (self.T - self._fitted(fit)) / len(self.T)
+
     def _solve(self, alpha: float, start: Fit, signs: Array) -> Fit:
         if not self.logistic:
             free, coef = np.flatnonzero(signs), np.zeros_like(start.coef)
@@ -116,7 +120,7 @@ class Problem:
         return self._quasi_newton(alpha, start, signs)
 
     def _coordinate_descent(self, Z: Array, alphas: Array, start: Array) -> Array | None:
-        """scikit-learn's linear fits, a column for each α, or None if they do not converge."""
+        """scikit-learn's linear fits, a column for each α, or None if they fall short."""
         with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
             warnings.simplefilter("ignore", ConvergenceWarning)
             _, coefs, _, sweeps = enet_path(
@@ -125,8 +129,10 @@ class Problem:
                 tol=1e-4 if self.rough else 1e-7, max_iter=MAX_SWEEPS, check_input=False,
                 return_n_iter=True,
             )  # fmt: skip
+        if max(sweeps) == MAX_SWEEPS and not self.rough:
+            return None
         # An exact copy of a chosen feature can be left with rounding error in place of 0.
-        return np.where(np.abs(coefs) > 1e-12, coefs, 0) if max(sweeps) < MAX_SWEEPS else None
+        return np.where(np.abs(coefs) > 1e-12, coefs, 0)
 
     def _quasi_newton(self, alpha: float, start: Fit, signs: Array) -> Fit:
         """SciPy's L-BFGS-B on the sizes of coefficients with given signs, where |w| is smooth.
@@ -165,6 +171,12 @@ class Problem:
         coef = np.zeros_like(start.coef)
         coef[free] = (step * x)[K:] * signs[free] + 0  # Adding 0 turns −0 into 0.
         return Fit(coef, (step * x)[:K])
+
+
+def _extrapolated(before: Fit, last: Fit) -> Fit:
+    """A guess at the next fit: repeat the last change, but stop coefficients at 0."""
+    ahead = 2 * last.coef - before.coef
+    return Fit(ahead * (ahead * last.coef > 0), 2 * last.intercept - before.intercept)
 
 
 def loss_and_fitted(eta: Array, T: Array, logistic: bool) -> tuple[float, Array]:

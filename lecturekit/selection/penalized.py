@@ -1,6 +1,7 @@
 """Selection by a penalized linear or logistic model: the lasso, the elastic net and ridge."""
 
 import warnings
+from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -73,6 +74,9 @@ class PenalizedSelector(Selector):
 
     _score_label = "size of standardised coefficient"
 
+    coef_: Array
+    intercept_: Array | float
+
     def __init__(
         self,
         n_features_to_select: int | None = None,
@@ -105,19 +109,26 @@ class PenalizedSelector(Selector):
         # 1. Standardise, so that the penalty treats all features alike.
         Z, x_mean, x_sd = standardise(X)
         T, y_mean, y_sd = _target_columns(y, logistic)
-        # 2. Follow the coefficients from a penalty that allows none down to a slight one.
-        alphas, fits = self._penalties(Z, T, y_sd), []
+        # 2. List penalties, from one that allows no coefficient down to a slight one.
+        alphas = self._penalties(Z, T, y_sd)
         stops_early = wanted is not None and self.alpha is None and self.l1_ratio > 0
-        path = Problem(Z, T, self.l1_ratio, logistic).path(alphas)
-        for fit in progress(path, len(alphas), "Penalties"):
+        # 3. Choose how far down to go, by cross-validation unless a setting says.
+        chosen = len(alphas) - 1
+        errors: dict[str, Array] = {}
+        if self.alpha is None and not stops_early:
+            chosen, errors = self._cross_validate(Z, T, y, alphas, y_sd)
+        # 4. Follow the coefficients that far on all rows, and roughly beyond it for the picture.
+        problem, fits = Problem(Z, T, self.l1_ratio, logistic), []
+        for fit in progress(problem.path(alphas[: chosen + 1]), chosen + 1, "Penalties"):
             fits.append(fit)
             if stops_early and fit.coef.any(axis=1).sum() >= wanted:
+                alphas = alphas[: len(fits)]
                 break
-        self._record_path(alphas[: len(fits)] * y_sd, fits, y_sd)
-        # 3. Choose the penalty, by cross-validation unless it is already settled.
-        settled = stops_early or self.alpha is not None
-        chosen = len(fits) - 1 if settled else self._cross_validate(Z, T, y, alphas, y_sd)
-        # 4. Keep the features whose coefficients are not zero.
+        chosen = len(fits) - 1
+        if len(fits) < len(alphas):
+            fits += replace(problem, rough=True).path(alphas[len(fits) :], fits[-1])
+        self._record_path(alphas * y_sd, fits, y_sd, errors)
+        # 5. Keep the features whose coefficients are not zero.
         self.alpha_ = float(alphas[chosen] * y_sd)
         self.scores_ = np.abs(self.path_.to_numpy()[chosen])
         self.support_ = self._non_zero(wanted)
@@ -129,8 +140,10 @@ class PenalizedSelector(Selector):
         )
         return self
 
-    def _cross_validate(self, Z: Array, T: Array, y: Array, alphas: Array, y_sd: float) -> int:
-        """The position on the path that the rule chooses."""
+    def _cross_validate(
+        self, Z: Array, T: Array, y: Array, alphas: Array, y_sd: float
+    ) -> tuple[int, dict[str, Array]]:
+        """The position on the path that the rule chooses, and the errors behind it."""
         logistic = self.classes_ is not None
         folds = make_folds(self.cv, y, logistic, seed_from(self.random_state))
         work = (
@@ -142,10 +155,10 @@ class PenalizedSelector(Selector):
         mean = np.average(errors, axis=0, weights=sizes)
         se = np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=sizes) / (len(folds) - 1))
         with np.errstate(over="ignore"):
-            self.history_["error"] = mean * y_sd * y_sd
-            self.history_["standard_error"] = se * y_sd * y_sd
+            table = {"error": mean * y_sd * y_sd, "standard_error": se * y_sd * y_sd}
         lowest = mean.argmin()
-        return int(lowest if self.rule == "min" else np.argmax(mean <= mean[lowest] + se[lowest]))
+        margin = se[lowest] if self.rule == "1se" else 0
+        return int(np.argmax(mean <= mean[lowest] + margin)), table
 
     def _penalties(self, Z: Array, T: Array, y_sd: float) -> Array:
         """Values of α, evenly spaced on a log scale, for a target of standard deviation 1."""
@@ -161,12 +174,16 @@ class PenalizedSelector(Selector):
             return alphas
         return np.append(alphas[alphas > self.alpha / y_sd], self.alpha / y_sd)
 
-    def _record_path(self, alphas: Array, fits: list[Fit], y_sd: float) -> None:
+    def _record_path(
+        self, alphas: Array, fits: list[Fit], y_sd: float, errors: dict[str, Array]
+    ) -> None:
         rows = np.arange(self.n_features_in_)
         largest = np.array([fit.coef[rows, np.abs(fit.coef).argmax(axis=1)] for fit in fits])
         index = pd.Index(alphas, name="alpha")
         self.path_ = pd.DataFrame(largest * y_sd, index, self._names)
-        self.history_ = pd.DataFrame({"n_features": np.count_nonzero(largest, axis=1)}, index)
+        self.history_ = pd.DataFrame(
+            {"n_features": np.count_nonzero(largest, axis=1), **errors}, index
+        )
 
     def _non_zero(self, wanted: int | None) -> Array:
         in_model = self.scores_ > 0

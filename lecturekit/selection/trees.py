@@ -9,9 +9,10 @@ from lecturekit.arrays import Array, Data, row_squares
 from lecturekit.inputs import check_choice, check_count
 from lecturekit.progress import progress
 from lecturekit.selection.base import Selector
+from lecturekit.selection.columns import category_codes
 from lecturekit.selection.folds import make_folds, seed_from
 from lecturekit.selection.importance import oob_importance
-from lecturekit.selection.penalized import standardise
+from lecturekit.selection.learners import standardised
 
 __all__ = ["TreeSelector"]
 
@@ -93,14 +94,15 @@ class TreeSelector(Selector):
         wanted = self._how_many(self.n_features_to_select)
         rng = np.random.default_rng(self.random_state)
 
-        # Trees work in single precision, which very large or very small units would defeat.
-        Z = standardise(X)[0]
-        varies = Z.any(axis=0)
+        # Trees use only the order of values, and ranks survive their single precision in any units.
+        ranks = category_codes(X.T).T
+        varies = ranks.any(axis=0)
         if self.classes_ is None:
-            y = standardise(y[:, None])[0][:, 0]
-        self.scores_ = np.zeros(len(varies))
+            y = standardised(y[:, None])[:, 0]
+        self.scores_ = np.zeros(self.n_features_in_)
         if varies.any():
-            self.scores_[varies] = self._importances(Z[:, varies].astype(np.float32, "C"), y, rng)
+            usable = ranks[:, varies].astype(np.float32, order="C")
+            self.scores_[varies] = self._importances(usable, y, rng)
 
         if self.n_features_to_select is not None:
             self.support_ = self._best(np.where(varies, self.scores_, -np.inf), wanted)

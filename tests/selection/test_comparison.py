@@ -72,6 +72,12 @@ def test_mistakes_and_stability_are_counted(data):
     assert table.loc["none", "score"] == 0.5
 
 
+def test_a_pipeline_of_selectors_counts_as_one(data):
+    twice = Pipeline([("shortlist", SelectKBest(k=10)), ("final", SelectKBest(k=3))])
+    frequency = lk.compare_selectors(ANOVA | {"twice": twice}, *data, rng=0).frequency
+    assert_allclose(frequency["twice"], frequency["ANOVA"])
+
+
 def test_groups_stay_together():
     rng = np.random.default_rng(0)
     patient = np.repeat(np.arange(60), 3)

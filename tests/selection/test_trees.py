@@ -73,6 +73,12 @@ def test_units_and_offsets_beyond_single_precision_do_not_matter():
     assert_allclose(moved.scores_, quick(2).fit(X, y).scores_, atol=0.02)
 
 
+def test_one_huge_outlier_does_not_hide_a_feature():
+    X, y = lk.simulate.shifted_means(n_relevant=1, n_noise=4, shift=3, rng=0)
+    X.iloc[0, 0] = 1e15
+    assert quick().fit(X, y).scores_.argmax() == 0
+
+
 def test_the_seed_alone_decides_the_result():
     X, y = lk.simulate.xor(rng=0)
     reference = quick().fit(X, y).scores_
