@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
+from lecturekit.arrays import Array, Data, row_squares, unit_rows
 
 BLOCK_NUMBERS = 2**16
 
@@ -24,15 +24,31 @@ def varies(X: Array) -> Array:
     return differs
 
 
-def centred_with_lengths(rows: Array) -> tuple[Array, Array]:
-    """Centred rows and their lengths, rescaled only if the units would overflow a square."""
-    centred = centre_rows(rows)
+def shifted_with_lengths(rows: Array) -> tuple[Array, Array]:
+    """Each row less its first value, and its length about its mean (1 if it is constant).
+
+    Against a centred vector, a shifted row is as good as a centred one, and takes half the time.
+    """
+    shifted = rows - rows[:, :1]
     with np.errstate(over="ignore", under="ignore"):
-        squares = row_squares(centred)
-    if not np.all((squares > 1e-200) & (squares < 1e200)):
-        centred = unit_rows(centred)
-        squares = row_squares(centred)
-    return centred, np.sqrt(np.where(squares > 0, squares, 1))
+        squares = row_squares(shifted)
+    extreme = (squares < 1e-200) | (squares > 1e200)
+    if extreme.any():
+        shifted[extreme] = unit_rows(shifted[extreme])
+        squares[extreme] = row_squares(shifted[extreme])
+    n = rows.shape[1]
+    squares -= (shifted @ np.ones(n)) ** 2 / n
+    return shifted, np.sqrt(np.where(squares > 0, squares, 1))
+
+
+def correlations(X: Array, basis: Array) -> Array:
+    """The correlation of each centred unit column of ``basis`` (rows) with each feature."""
+
+    def of_block(rows: Array) -> Array:
+        shifted, lengths = shifted_with_lengths(rows)
+        return basis.T @ shifted.T / lengths
+
+    return np.clip(by_blocks(of_block, X), -1, 1)
 
 
 def sorted_ranks(rows: Array) -> tuple[Array, Array]:

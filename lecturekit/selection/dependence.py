@@ -8,9 +8,9 @@ from lecturekit.arrays import Array, centre_rows, row_squares, unit_rows
 from lecturekit.selection.columns import (
     by_blocks,
     category_codes,
-    centred_with_lengths,
     contingency,
     mutual_information,
+    shifted_with_lengths,
     sorted_ranks,
     unsorted,
 )
@@ -35,13 +35,13 @@ class Correlation:
 
     def __init__(self, X: Array, y: Array, is_classes: bool) -> None:
         basis = class_basis(y) if is_classes else unit_rows(centre_rows(y))[:, None]
-        self.rows, self.lengths = centred_with_lengths(X.T)
+        self.rows, self.lengths = shifted_with_lengths(X.T)
         #: The share of each feature's variance that the target explains: r², or η² for classes.
         self.explained = row_squares(self.rows @ basis) / self.lengths**2
         self.relevance = f_of_share(self.explained, basis.shape[1], len(y))
 
     def redundancy(self, features: Array) -> Array:
-        unit = self.rows[features] / self.lengths[features, None]
+        unit = centre_rows(self.rows[features]) / self.lengths[features, None]
         return np.abs(unit @ self.rows.T) / self.lengths
 
 

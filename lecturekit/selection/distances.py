@@ -7,10 +7,10 @@ from types import ModuleType
 import numpy as np
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from lecturekit.arrays import Array
+from lecturekit.arrays import Array, row_squares
 
-#: Below this many differences, SciPy is done before Numba has loaded.
-WORTH_COMPILING = 2**23
+#: Below this many differences, SciPy is as quick, and Numba need not be loaded.
+WORTH_COMPILING = 2**20
 BLOCK_NUMBERS = 2**16
 
 
@@ -27,8 +27,11 @@ def distances(Z: Array, rows: Array, power: int) -> Array:
     if power == 1 and (loops := compiled(*Z.shape)):
         single = np.ascontiguousarray(Z, dtype=np.float32)
         return loops.manhattan(single if everyone else single[rows], single, everyone)
-    metric = "cityblock" if power == 1 else "sqeuclidean"
-    D = squareform(pdist(Z, metric)) if everyone else cdist(Z[rows], Z, metric)
+    if power == 2:
+        squares = row_squares(Z)
+        D = np.abs(squares[rows, None] + squares - 2 * ((Z if everyone else Z[rows]) @ Z.T))
+    else:
+        D = squareform(pdist(Z, "cityblock")) if everyone else cdist(Z[rows], Z, "cityblock")
     # Single precision keeps equal distances equal, whatever the rounding of the units.
     return D.astype(np.float32)
 

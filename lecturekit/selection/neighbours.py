@@ -29,16 +29,14 @@ def hits_and_misses(Z: Array, y: Array, rows: Array, k: int, power: int = 1) -> 
     sizes = np.bincount(y)
     found = []
     for block, D in _distance_blocks(Z, rows, power):
+        own = y[block]
         for label, size in enumerate(sizes):
-            members = np.flatnonzero(y == label)
-            inside = y[block] == label
-            for is_hit, which in ((True, inside), (False, ~inside)):
-                count = min(k, size - is_hit)
-                own = block[which]
-                if count and own.size:
-                    near = members[nearest(D[which].take(members, axis=1), count)]
-                    share = np.full(len(own), -1.0) if is_hit else size / (len(y) - sizes[y[own]])
-                    found.append((own.repeat(count), near.ravel(), (share / count).repeat(count)))
+            members, is_hit = np.flatnonzero(y == label), own == label
+            near = members[nearest(D.take(members, axis=1), min(k, size))]
+            share = np.where(is_hit, -1, size / (len(y) - sizes[own]))
+            weight = share / np.minimum(k, size - is_hit)
+            # In a small class a row is among its own hits, where it adds a difference of 0.
+            found.append((block.repeat(near.shape[1]), near.ravel(), weight.repeat(near.shape[1])))
     return Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
 

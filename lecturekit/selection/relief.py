@@ -308,8 +308,9 @@ class VLSReliefF(ReliefF):
         best = np.full(self.n_features_in_, LOWEST)
         for start in range(0, len(deck), s):
             # The last subset is filled up from the top of the deck.
-            subset = deck.take(range(start, start + s), mode="wrap")
-            columns = np.flatnonzero(np.isin(scaled.feature, subset))
+            dealt = np.zeros(len(best), dtype=bool)
+            dealt[deck.take(np.arange(start, start + s), mode="wrap")] = True
+            columns = np.flatnonzero(dealt[scaled.feature])
             part = Scaled(scaled.Z.take(columns, axis=1), scaled.feature[columns])
             best = np.maximum(best, super()._weigh(part, y))
         return best

@@ -86,10 +86,14 @@ def as_column(y: Data, X: Matrix) -> pd.Series:
         raise ValueError("This method requires y to be passed, but the target y is None.")
     if hasattr(y, "__array__") and not hasattr(y, "dtype") and not isinstance(y, pd.DataFrame):
         y = np.asarray(y)
-    table = pd.DataFrame(aligned(y, "y", X.rows, len(X.values), "X"))
-    if table.shape[1] != 1:
-        raise ValueError(f"y must be one column, but its shape is {table.shape}. Pick one.")
-    column = table.iloc[:, 0].infer_objects()
+    y = aligned(y, "y", X.rows, len(X.values), "X")
+    if np.ndim(y) > 1:
+        if np.shape(y)[1:] != (1,):
+            raise ValueError(f"y must be one column, but its shape is {np.shape(y)}. Pick one.")
+        y = pd.DataFrame(y).iloc[:, 0]
+    column = pd.Series(y)
+    if column.dtype == object:
+        column = column.infer_objects()
     if column.dtype.kind in "fc":
         as_numbers(column, "y")
     elif column.hasnans:

@@ -10,15 +10,14 @@ from lecturekit.inputs import Matrix, as_matrix, labelled
 from lecturekit.selection.columns import (
     by_blocks,
     category_codes,
-    centred_with_lengths,
     contingency,
+    correlations,
     expected_counts,
     mutual_information,
     sorted_ranks,
     text_as_codes,
 )
 from lecturekit.selection.target import as_groups, as_measurement
-from lecturekit.significance.linear import nested_f
 from lecturekit.significance.result import Significance
 
 __all__ = ["anova", "chi_squared", "kruskal", "mann_whitney", "pearson"]
@@ -47,8 +46,9 @@ def anova(X: Data, y: Data) -> Significance:
     data = _features(X)
     groups, sizes = as_groups(y, data, "anova")
     N, K = len(groups), len(sizes)
-    basis = class_basis(groups)
-    F = by_blocks(lambda rows: nested_f(centred_with_lengths(rows)[0], basis, K - 1), data.values)
+    # The share of each feature's sum of squares that lies between the class means.
+    between = np.sum(correlations(data.values, class_basis(groups)) ** 2, axis=0)
+    F = f_of_share(between, K - 1, N)
     return _result(data, "ANOVA", "F", F, fdtrc(K - 1, N - K, F), f"{K} classes")
 
 
@@ -193,13 +193,7 @@ def pearson(X: Data, y: Data) -> Significance:
     """
     data = _features(X)
     target = unit_rows(centre_rows(as_measurement(y, data)))
-    N = len(target)
-
-    def of_block(rows: Array) -> Array:
-        centred, lengths = centred_with_lengths(rows)
-        return centred @ target / lengths
-
-    r = np.clip(by_blocks(of_block, data.values), -1, 1)
+    N, (r,) = len(target), correlations(data.values, target[:, None])
     return _result(data, "Pearson", "r", r, fdtrc(1, N - 2, f_of_share(r**2, 1, N)), "the target")
 
 
