@@ -38,11 +38,12 @@ def rashomon(result: "Rashomon", *, resamples: int | None = None) -> Chart:
     errors, won = result.models["error"].to_numpy(), np.unique(result.winners[:resamples])
     right.plot(np.arange(len(errors)) + 1, errors, ".", color=NULL, label="all models")
     right.plot(won + 1, errors[won], "o", color=SELECTED, markersize=8, label="winners")
-    count = "1 winner" if len(won) == 1 else f"{len(won)} winners"
+    least, most = (f"{error:.3g}" for error in errors[won[[0, -1]]])
+    title = f"{len(won)} winners, error {least} to {most}"
     right.set(
         xlabel="models, best first",
         ylabel="cross-validated error",
-        title=f"{count}, error {errors[won[0]]:.3g} to {errors[won[-1]]:.3g}",
+        title=title if len(won) > 1 else f"1 winner, error {least}",
     )
     right.legend(loc="upper left")
     return figure

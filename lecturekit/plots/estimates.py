@@ -42,7 +42,7 @@ def intervals(
         ax.set_yticks(rows, [str(name) for name in ends.index])
     keys = {n: ax.axvline(x, color=REFERENCE, linestyle="--") for n, x in (marks or {}).items()}
     if keys:
-        ax.legend(keys.values(), keys)
+        ax.legend(keys.values(), keys, loc="center left", bbox_to_anchor=(1, 0.5))
     ax.set(xlabel=xlabel, title=title, ylim=(len(ends) - 0.4, -0.6))
     return figure
 

@@ -12,6 +12,8 @@ from lecturekit.resampling.intervals import spread
 
 Draw: TypeAlias = Callable[[int, np.random.Generator], Array]
 
+PIECE = 2**13
+
 
 def draw_rows(n: int, rounds: int, rng: np.random.Generator) -> Array:
     """Rounds × n row numbers, drawn with replacement; ``rng.integers``, only faster.
@@ -19,7 +21,7 @@ def draw_rows(n: int, rounds: int, rng: np.random.Generator) -> Array:
     Each random word is cut into pieces, and the range of a piece into n equal parts. The few
     pieces beyond the last part are drawn again, so that every row is exactly as likely.
     """
-    width = 2 if n <= 2**14 else 4
+    width = 2 if n <= 2**11 else 4
     words = rng.integers(2**64, size=rounds * n * width // 8 + 1, dtype=np.uint64)
     rows = words.view(f"u{width}")[: rounds * n]
     rows //= (256**width - 1) // n
@@ -29,8 +31,12 @@ def draw_rows(n: int, rounds: int, rng: np.random.Generator) -> Array:
 
 
 def pick(values: Array, rows: Array) -> Array:
-    """``values[rows]``, without the cost of checking row numbers that are known to be in range."""
-    return values.take(rows, axis=0, mode="clip")
+    """``values[rows]``, in pieces: NumPy would first copy all of ``rows`` to 64-bit integers."""
+    flat, picked = rows.ravel(), np.empty((rows.size, *values.shape[1:]), values.dtype)
+    for start in range(0, rows.size, PIECE):
+        piece = slice(start, start + PIECE)
+        values.take(flat[piece], axis=0, out=picked[piece], mode="wrap")
+    return picked.reshape(*rows.shape, *values.shape[1:])
 
 
 def parametric(x: Array, family: Any) -> Draw:

@@ -1,0 +1,158 @@
+"""The jackknife, the bootstrap, and the computations behind Breiman's three lessons."""
+
+from itertools import combinations
+
+import numpy as np
+from sklearn.linear_model import LinearRegression
+from sklearn.tree import DecisionTreeRegressor
+
+import lecturekit as lk
+from benchmarks.peers import PythonPeer, RPeer
+from benchmarks.registry import Race, case
+
+
+def sample(*shape):
+    return np.random.default_rng(0).exponential(size=shape)
+
+
+def regression(n, p):
+    X = np.random.default_rng(0).normal(size=(n, p))
+    return X, X.sum(axis=1) + sample(n)
+
+
+def scipy_bootstrap(data, statistic, B, **options):
+    # Batches that fit in the cache are SciPy's fastest setting.
+    batch = max(1, 2**18 // data[0].size)
+    return PythonPeer(
+        "SciPy",
+        "scipy.stats",
+        lambda stats: stats.bootstrap(data, statistic, n_resamples=B, batch=batch, **options),
+    )
+
+
+def r_boot(code, **data):
+    return RPeer("R boot", code, data, packages=["boot"])
+
+
+@case("bootstrap, BCa of a mean", small={"n": 100}, large={"n": 10_000}, target=2)
+def bca_of_a_mean(n):
+    x, B = sample(n), 9999
+    return Race(
+        f"n = {n}, B = {B}",
+        lambda: lk.bootstrap(x, np.mean, B=B).interval(),
+        [scipy_bootstrap((x,), np.mean, B)],
+        "A mean's jackknife values come from a formula.",
+    )
+
+
+def slope(x, y, axis):
+    centred = x - x.mean(axis, keepdims=True)
+    return (centred * y).sum(axis) / (centred**2).sum(axis)
+
+
+@case("bootstrap, pairs", small={"n": 100}, large={"n": 2000})
+def pairs(n):
+    (X, y), B = regression(n, 1), 9999
+    return Race(
+        f"BCa of a slope, n = {n}, B = {B}",
+        lambda: lk.bootstrap((X[:, 0], y), slope, kind="pairs", B=B).interval(),
+        [scipy_bootstrap((X[:, 0], y), slope, B, paired=True)],
+        "Both spend much of their time in the same statistic.",
+    )
+
+
+@case("bootstrap, parametric", small={"n": 100}, large={"n": 2000})
+def parametric(n):
+    x, B = sample(n), 9999
+    code = """boot(x, mean, B, sim = "parametric", mle = c(mean(x), sd(x)),
+                   ran.gen = function(d, p) rnorm(length(d), p[1], p[2]))"""
+    return Race(
+        f"mean, n = {n}, B = {B}",
+        lambda: lk.bootstrap(x, np.mean, kind="parametric", B=B),
+        [r_boot(code, x=x, B=B)],
+    )
+
+
+@case("bootstrap, smooth", small={"n": 100}, large={"n": 2000})
+def smooth(n):
+    x, B = sample(n), 9999
+    code = """boot(x, mean, B, sim = "parametric", mle = bw.nrd(x),
+                   ran.gen = function(d, h) rnorm(length(d), sample(d, replace = TRUE), h))"""
+    return Race(
+        f"mean, n = {n}, B = {B}",
+        lambda: lk.bootstrap(x, np.mean, kind="smooth", B=B),
+        [r_boot(code, x=x, B=B)],
+    )
+
+
+@case("jackknife", small={"n": 200}, large={"n": 5000})
+def jackknife(n):
+    x = sample(n)
+    code = 'empinf(data = x, statistic = function(d, i) sd(d[i]), type = "jack", stype = "i")'
+    return Race(
+        f"standard deviation, n = {n}",
+        lambda: lk.jackknife(x, np.std).standard_error,
+        [
+            PythonPeer("Astropy", "astropy.stats", lambda peer: peer.jackknife_stats(x, np.std)),
+            r_boot(code, x=x),
+        ],
+    )
+
+
+@case("residual_bootstrap", small={"n": 100, "p": 3}, large={"n": 2000, "p": 20})
+def residuals(n, p):
+    (X, y), B = regression(n, p), 1999
+    code = """q <- qr(cbind(1, X)); f <- qr.fitted(q, y)
+              boot(y - f, function(e, i) qr.coef(q, f + e[i]), B)"""
+    return Race(
+        f"least squares, {n} × {p}, B = {B}",
+        lambda: lk.residual_bootstrap(LinearRegression(), X, y, B=B),
+        [r_boot(code, X=X, y=y, B=B)],
+        "The peer reuses one QR decomposition.",
+    )
+
+
+@case("pca_variability", small={"m": 10, "n": 100}, large={"m": 2000, "n": 40})
+def components(m, n):
+    Y, B = sample(m, n), 499
+    code = "boot(t(Y), function(d, i) c(prcomp(d[i, ], rank. = 2)$rotation), B)"
+    return Race(
+        f"{m} × {n}, r = 2, B = {B}",
+        lambda: lk.pca_variability(Y, 2, B=B),
+        [r_boot(code, Y=Y, B=B)],
+        "The peer does not align the components.",
+    )
+
+
+@case("rashomon", small={"p": 6, "size": 2}, large={"p": 10, "size": 4})
+def rashomon(p, size):
+    (X, y), B = regression(442, p), 100
+    code = """X <- cbind(X, 1); sets <- asplit(rbind(sets, ncol(X)), 2)
+              boot(y, function(d, i) { Xi <- X[i, ]; yi <- d[i]
+                  which.min(sapply(sets, function(s) sum(.lm.fit(Xi[, s], yi)$residuals^2)))
+              }, B)"""
+    sets = np.array(list(combinations(range(1, p + 1), size))).T
+    return Race(
+        f"{size} of {p} features, n = 442, B = {B}",
+        lambda: lk.rashomon(X, y, size, B=B),
+        [r_boot(code, X=X, y=y, sets=sets, B=B)],
+        "The peer does not cross-validate the sets.",
+    )
+
+
+@case("occam", small={"n": 200}, large={"n": 5000})
+def occam(n):
+    (X, y), tree, leaves = regression(n, 5), DecisionTreeRegressor(), [2, 8, 32, 128]
+    settings = {"param_name": "max_leaf_nodes", "param_range": leaves}
+    return Race(
+        f"trees of 4 sizes, {n} × 5, 5 folds",
+        lambda: lk.occam(tree, X, y, "max_leaf_nodes", leaves),
+        [
+            PythonPeer(
+                "scikit-learn",
+                "sklearn.model_selection",
+                lambda peer: peer.validation_curve(tree, X, y, **settings),
+            )
+        ],
+        "Both fit the same scikit-learn trees.",
+    )
