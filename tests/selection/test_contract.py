@@ -27,10 +27,11 @@ QUICK = {
     "BackwardElimination": {"estimator": LinearRegression(), "cv": 2},
     "TreeSelector": {"n_estimators": 10},
     "PenalizedSelector": {"cv": 2, "n_alphas": 8},
-    "JackstrawSelector": {"r": 1, "B": 20},
+    "JackstrawSelector": {"r": 1, "B": 400},
 }
 # scikit-learn's checks fit dozens of times and ignore what is selected.
 QUICKEST = {
+    "JackstrawSelector": {"B": 5},
     "PenalizedSelector": {"n_alphas": 2},
     "Boruta": {"n_estimators": 2, "max_iter": 2},
     "TreeSelector": {"n_estimators": 2},
