@@ -50,7 +50,7 @@ def test_lab_works_after_an_install(package, repository, tmp_path):
     programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
     install = [sys.executable, "-m", "pip", "--python", tmp_path / "env", "install", "--no-compile"]
     run(*install, "-c", ROOT / "constraints.txt", package(repository), cwd=tmp_path)
-    repository.rename(tmp_path / "out of reach")
+    moved = repository.rename(tmp_path / "out of reach")
 
     course = tmp_path / "my course"
     with jupyterlab(programs / "lecturekit", "lab", course) as server, chromium() as browser:
@@ -63,7 +63,7 @@ def test_lab_works_after_an_install(package, repository, tmp_path):
         lesson.close()
     for part in ("notebooks/*.ipynb", "exercises/*.ipynb", "solutions/*.ipynb", "docs/**/*.md"):
         copied = {path.relative_to(course) for path in course.glob(part)}
-        assert copied == {path.relative_to(ROOT) for path in ROOT.glob(part)}
+        assert copied == {path.relative_to(moved) for path in moved.glob(part)}
 
     mine = course / "exercises/08_jackstraw.ipynb"
     mine.write_text("my work")
