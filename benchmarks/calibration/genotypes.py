@@ -54,7 +54,7 @@ SCENARIOS = [
     lfa("r = 4 where 2 are real", partial(study, r=4)),
     lfa("rare alleles, pure noise", rare_alleles),
     lfa("inbreeding 0.1", partial(study, inbreeding=0.1)),
-    lfa("inbreeding 0.3", partial(study, inbreeding=0.3)),
+    lfa("inbreeding 0.3, twice the drift", partial(study, inbreeding=0.3, fst=0.2)),
     lfa("inbreeding 0.3, pure noise", partial(noise, inbreeding=0.3)),
     lfa("a large population drifted far", partial(isolate, fst=[0.01, 0.3])),
     lfa("a small population inbred at 0.3", partial(isolate, inbreeding=0.3 * FIFTH), 0.07),

@@ -76,20 +76,20 @@ def genotype_inbreeding(
     naive, jackstraw = [], []
     for _ in range(3):
         G = lk.simulate.admixed(1000, n, null_share=1, inbreeding=f, rng=rng).G
-        result = lk.jackstraw_lfa(G, 1, shuffle=shuffle, s=300, B=4, rng=rng)
+        result = lk.jackstraw_lfa(G, 1, shuffle=shuffle, s=300, B=3, rng=rng)
         naive.append(chdtrc(1, result.statistic))
         jackstraw.append(result.pvalues)
     return lk.plots.null_pvalues({"χ² test": naive, "Jackstraw": jackstraw})
 
 
 @explorer(
-    n=Slider("Individuals", [30, 60, 120, 250, 500]),
+    n=Slider("Individuals", [30, 60, 120, 200, 300]),
     fst=Slider("Drift", [0.03, 0.05, 0.1, 0.2]),
 )
 def genotype_sample_size(n: int = 60, fst: float = 0.05) -> Chart:
     """P-values beside pseudo-R², when every SNP differs a little between three populations."""
-    G = lk.simulate.admixed(600, n, admixture=0, fst=fst, rng=0).G
-    p = lk.jackstraw_lfa(G, 2, B=5, rng=0).pvalues
+    G = lk.simulate.admixed(400, n, admixture=0, fst=fst, rng=0).G
+    p = lk.jackstraw_lfa(G, 2, s=80, B=4, rng=0).pvalues
     r2 = lk.pseudo_r2(G, lk.lfa(G, 2)).mcfadden
     figure, (left, right) = canvas(2)
     lk.plots.pvalue_histogram(p, title=f"{np.mean(p <= 0.05):.0%} of SNPs at p ≤ 0.05", ax=left)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,21 +16,11 @@ from lecturekit.latent.lfa import Structure, changed_factors, find_structure
 from lecturekit.latent.logistic import common_likelihood, regress
 from lecturekit.latent.pca import component_names
 from lecturekit.resampling.rounds import batch_size
-from lecturekit.significance.fdr import estimate_pi0
 
 __all__ = ["jackstraw_lfa"]
 
 #: The accuracy of a deviance.
 TOLERANCE = 1e-6
-
-
-class _GenotypeJackstraw(Jackstraw):
-    @cached_property
-    def _pi0_and_fallback(self) -> tuple[float, str]:
-        # Often nearly every SNP is differentiated. A lack of large p-values is then the finding.
-        p = np.asarray(self.pvalues)
-        estimate, fallback = estimate_pi0(p)
-        return min(1.0, float(1 + np.sum(p > 0.5)) / (len(p) / 2)) if fallback else estimate, ""
 
 
 def jackstraw_lfa(
@@ -116,7 +105,7 @@ def run_jackstraw_lfa(
     # Steps 7 and 8: p-values, from which each result derives q-values.
     names = component_names(r, "LF")
     return [
-        _GenotypeJackstraw.from_null(
+        Jackstraw.from_null(
             *(observed[:, k], null[:, k], plan, structure.snps),
             # Rare SNPs that the factors fit perfectly tie, up to the accuracy of their fits.
             pvalues=empirical_pvalues(observed[:, k] * (1 - 10 * TOLERANCE), null[:, k]),

@@ -139,7 +139,7 @@ def find_structure(G: Data, r: int) -> Structure:
     # 2. Their rank-r approximation gives rough frequencies, whose logits give the factors.
     loadings = project(data.values, means, components)
     factors, used = logit_components(means, loadings, components)
-    notes = _cautions(*data.values.shape, r, used)
+    notes = _cautions(len(means), len(gram), r, used)
     factors = fix_signs(factors.T).T
     return Structure(
         data.values, data.rows, data.columns, counts, means, gram, factors, used, notes
