@@ -51,9 +51,9 @@ def jackstraw_lfa(source: str, s: int, B: int) -> Race:
     code = f"jackstraw_lfa(G, d, function(x) lfa(x, d), s = {s}, B = {B}, permute_alleles = FALSE)"
     return Race(
         "{:,} × {}, r = 3, s = {}, B = {}".format(*G.shape, s, B),
-        lambda: on_two_cores(G, 3, shuffle="permute", s=s, B=B),
+        lambda: lk.jackstraw_lfa(G, 3, shuffle="permute", s=s, B=B, rng=0),
         [in_r("R jackstraw", code, G, 3, jackstraw=True)],
-        remark="Both permute whole genotypes. Ours runs with n_jobs=2; R's has no such option.",
+        remark="Both permute whole genotypes, with one worker.",
     )
 
 
