@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.inputs import as_numbers
 from lecturekit.resampling.intervals import spread
 
 Draw: TypeAlias = Callable[[int, np.random.Generator], Array]
@@ -64,11 +64,12 @@ def smooth(x: Array, bandwidth: float | None) -> Draw:
     if bandwidth is None:
         d = x[0].size
         bandwidth = (4 / (d + 2) / len(x)) ** (1 / (d + 4))  # Silverman's rule
-    if isinstance(bandwidth, bool) or not (isinstance(bandwidth, Real) and 0 <= bandwidth < np.inf):
+    if np.ndim(bandwidth) or as_numbers(bandwidth, "bandwidth") < 0:
         raise ValueError(f"bandwidth must be a number of at least 0, not {bandwidth!r}.")
-    mean, shrink = x.mean(axis=0), 1 / np.hypot(1, bandwidth)
+    h = float(bandwidth)
+    mean, shrink = x.mean(axis=0), 1 / np.hypot(1, h)
     centres = mean + shrink * (x - mean)
-    return partial(_draw_smooth, centres, shrink * bandwidth * _covariance_root(x))
+    return partial(_draw_smooth, centres, shrink * h * _covariance_root(x))
 
 
 def _covariance_root(x: Array) -> Array:

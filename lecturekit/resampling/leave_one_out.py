@@ -16,12 +16,9 @@ from lecturekit.resampling.observations import (
     read_observations,
     read_statistic,
 )
-from lecturekit.resampling.rounds import batch_size
 
 __all__ = ["jackknife"]
 
-#: Resamples in one batch when the statistic takes them one at a time.
-LOOP_BATCH = 50
 #: How many groups a large sample is cut into, to find the acceleration of a BCa interval.
 GROUPS = 1000
 
@@ -61,7 +58,7 @@ def leave_each_out(sample: Observations, statistic: Statistic, n_jobs: int | Non
     if statistic.function is np.mean and statistic.rounds_axis is not None:
         return statistic.estimate + (statistic.estimate - sample.arrays[0].reshape(n, -1)) / (n - 1)
     require_memory(24 * n * statistic.estimate.size, "Keeping the jackknife's replicates")
-    batch = LOOP_BATCH if statistic.rounds_axis is None else batch_size(sample.size)
+    batch = statistic.batch(sample)
     blocks = [range(start, min(start + batch, n)) for start in range(0, n, batch)]
     parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
     done = parallel(delayed(_without_each)(sample, statistic, rows) for rows in blocks)

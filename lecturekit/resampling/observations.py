@@ -10,6 +10,10 @@ import pandas as pd
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import aligned, as_matrix, as_numbers
+from lecturekit.resampling.rounds import batch_size
+
+#: The most resamples in a batch, when the statistic takes them one at a time.
+LOOP_BATCH = 50
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,11 @@ class Statistic:
     estimate: Array
     names: pd.Index | None = None
     rounds_axis: int | None = None
+
+    def batch(self, data: Observations) -> int:
+        """Resamples to a batch, leaving room in the cache for the statistic's own arrays."""
+        rounds = batch_size((2 if self.function is np.mean else 4) * data.size)
+        return min(rounds, LOOP_BATCH) if self.rounds_axis is None else rounds
 
     def of_one(self, tables: Sequence[Data]) -> Array:
         """The value on one resample, as a vector."""

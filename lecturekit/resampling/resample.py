@@ -11,14 +11,14 @@ from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import as_numbers, check_choice, check_count, require_memory
 from lecturekit.resampling import draws
 from lecturekit.resampling.estimates import Bootstrap
-from lecturekit.resampling.leave_one_out import LOOP_BATCH, values_for_bca
+from lecturekit.resampling.leave_one_out import values_for_bca
 from lecturekit.resampling.observations import (
     Observations,
     Statistic,
     read_observations,
     read_statistic,
 )
-from lecturekit.resampling.rounds import batch_size, run_rounds
+from lecturekit.resampling.rounds import run_rounds
 
 __all__ = ["bootstrap"]
 
@@ -111,9 +111,7 @@ def run_bootstrap(
     """Collect ``B`` replicates from ``work(rounds, generator)``, a batch at a time."""
     B = check_count(B, "B", 2)
     require_memory(32 * B * statistic.estimate.size, f"Keeping {B} replicates", "Lower B.")
-    if batch is None:
-        batch = batch_size(2 * sample.size)  # the resamples, and their row numbers
-        batch = min(batch, LOOP_BATCH) if statistic.rounds_axis is None else batch
+    batch = batch or statistic.batch(sample)
     batches = run_rounds(work, B, batch=batch, rng=rng, n_jobs=n_jobs, label="bootstrap")
     replicates = np.concatenate(list(batches))
     finite = np.isfinite(replicates).all(axis=1)

@@ -47,8 +47,12 @@ def test_intervals_equal_scipys_on_the_same_replicates(statistic):
     same.bootstrap_distribution = ours.replicates
     for method in METHODS[1:]:
         peer = stats.bootstrap((x,), statistic, n_resamples=0, bootstrap_result=same, method=method)
-        found = ours.interval(method=method)
-        assert found == pytest.approx(peer.confidence_interval, abs=0.01 * ours.standard_error)
+        # The two quantile rules differ by less than one place among the sorted replicates.
+        steps = np.unique(
+            2 * ours.estimate - ours.replicates if method == "basic" else ours.replicates
+        )
+        places = np.searchsorted(steps, [ours.interval(method=method), peer.confidence_interval])
+        assert np.ptp(places, axis=0).max() <= 1
 
 
 def test_coverage_is_near_its_level_for_a_normal_mean_and_short_for_a_skewed_one():
