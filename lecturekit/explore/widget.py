@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from lecturekit.explore.layouts import Layouts
 from lecturekit.plots.style import Chart, styled
 from lecturekit.summary import plain_html
 
@@ -64,9 +65,10 @@ class Explorer:
         self, draw: Callable[..., Chart], controls: Mapping[str, Control], start: Mapping[str, Any]
     ) -> None:
         self._draw = styled(draw)
-        self._png = lru_cache(64)(lambda **settings: self._draw(**settings).png(quick=True))
+        layouts = Layouts()
+        self._png = lru_cache(64)(lambda **settings: layouts.png(self._draw(**settings)))
         self.controls = {name: control.widget(start[name]) for name, control in controls.items()}
-        self._first_png = self._draw(**start).png()
+        self._first_png = layouts.png(self._draw(**start), quick=False)
         layout = {"align_self": "flex-start", "max_width": "100%"}
         self.image = widgets.Image(value=self._first_png, format="png", layout=layout)
         self.error = widgets.HTML(layout={"display": "none"})

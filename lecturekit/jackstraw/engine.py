@@ -14,7 +14,7 @@ import numpy as np
 from lecturekit.arrays import Array, Seed
 from lecturekit.inputs import check_count, require_memory
 from lecturekit.resampling.rounds import run_rounds
-from lecturekit.resampling.shuffles import SHUFFLES, Shuffle, choose_shuffle
+from lecturekit.resampling.shuffles import Shuffle, choose_shuffle, shuffler_for
 
 #: ``procedure(Y, rows, rng)`` fits the model to all of ``Y`` and scores ``Y[rows]``.
 Procedure: TypeAlias = Callable[[Array, Array, np.random.Generator], Array]
@@ -57,7 +57,7 @@ def plan_rounds(
     reason = "as asked"
     if shuffler is None:
         shuffle, reason = choose_shuffle(Y, shuffle)
-        shuffler = SHUFFLES[shuffle]
+        shuffler = shuffler_for(Y, shuffle)
     return Plan(varying, s, B, shuffle, reason, shuffler)
 
 

@@ -10,6 +10,7 @@ from lecturekit.inputs import as_matrix, labelled
 from lecturekit.jackstraw.pca import run_jackstraw_pca
 from lecturekit.jackstraw.result import Jackstraw
 from lecturekit.latent.pca import component_names, pca
+from lecturekit.significance.fdr import pi0_from_half
 from lecturekit.summary import Summarised, Summary
 
 __all__ = ["ShrunkenLoadings", "shrunken_loadings"]
@@ -29,6 +30,8 @@ class ShrunkenLoadings(Summarised):
         Each multiplied by its posterior inclusion probability.
     components
         The components, r × observations.
+    pi0
+        The share of null rows that PNV used for each component.
     tests
         The jackstraw of each component, adjusted for the others.
     """
@@ -37,13 +40,14 @@ class ShrunkenLoadings(Summarised):
     pnv: Data
     pip: Data
     components: Data
+    pi0: Array
     tests: tuple[Jackstraw, ...]
 
     def _summary(self) -> Summary:
         kept = np.count_nonzero(self.pnv, axis=0)
         facts = {
-            f"PC{k + 1}": f"π0 = {test.pi0:.2f}; PNV keeps {kept[k]} loadings"
-            for k, test in enumerate(self.tests)
+            f"PC{k + 1}": f"π0 = {share:.2f}; PNV keeps {kept[k]} loadings"
+            for k, share in enumerate(self.pi0)
         }
         notes = dict.fromkeys(note for test in self.tests for note in test.notes)
         return Summary(f"Shrunken loadings of {len(self.loadings)} rows", facts, list(notes))
@@ -75,7 +79,9 @@ def shrunken_loadings(
     data, rng, fit = as_matrix(Y, "Y"), np.random.default_rng(rng), pca(Y, r, scale=scale)
     options: tuple[Any, ...] = (None, scale, shuffle, s, B, rng, n_jobs)
     tests = tuple(run_jackstraw_pca(data, r, k, *options) for k in range(1, r + 1))
-    kept = np.column_stack([non_null(np.asarray(test.statistic), test.pi0) for test in tests])
+    # The smoother's π0 scatters twice as much, and each error here deletes real loadings.
+    shares = np.array([pi0_from_half(np.asarray(test.pvalues)) for test in tests])
+    kept = np.column_stack([*map(non_null, (np.asarray(test.statistic) for test in tests), shares)])
     inclusion = np.column_stack([test.pip for test in tests])
     loadings, names = np.asarray(fit.loadings), component_names(r)
     return ShrunkenLoadings(
@@ -83,6 +89,7 @@ def shrunken_loadings(
         pnv=labelled(np.where(kept, loadings, 0), data.rows, names),
         pip=labelled(loadings * inclusion, data.rows, names),
         components=fit.components,
+        pi0=shares,
         tests=tests,
     )
 

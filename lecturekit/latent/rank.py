@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import airy
 
 from lecturekit.arrays import Array, Data, Seed, row_squares
 from lecturekit.inputs import as_matrix, check_count, check_share, require_memory
 from lecturekit.latent.pca import prepare_rows
+from lecturekit.latent.tracy_widom_law import tracy_widom_critical, tracy_widom_tail
 from lecturekit.resampling.rounds import batch_size, run_rounds
 from lecturekit.resampling.shuffles import permute
 from lecturekit.summary import Summarised, Summary
@@ -115,8 +115,6 @@ def tracy_widom(Y: Data, *, level: float = 0.05) -> Rank:
     >>> lk.tracy_widom(lk.simulate.latent_study(null_share=0.5, rng=0).Y, level=0.001).r
     1
     """
-    from scipy.optimize import brentq
-
     check_share(level, "level")
     rows, _ = prepare_rows(as_matrix(Y, "Y").values, scale=True)
     rows = rows[rows.any(axis=1)]
@@ -137,18 +135,6 @@ def tracy_widom(Y: Data, *, level: float = 0.05) -> Rank:
     centre, spread = unit * (a + b) ** 2, unit * (a + b) * (1 / a + 1 / b) ** (1 / 3)
 
     # The last component holds all that is left, so it cannot be tested.
-    p = np.maximum.accumulate([*map(tracy_widom_tail, (shares[:-1] - centre) / spread), 1.0])
-    critical = brentq(lambda s: tracy_widom_tail(s) - level, -8, 40)
-    threshold = np.append(centre + critical * spread, np.nan)
+    p = np.maximum.accumulate([*tracy_widom_tail((shares[:-1] - centre) / spread), 1.0])
+    threshold = np.append(centre + tracy_widom_critical(level) * spread, np.nan)
     return Rank("Tracy-Widom test", int(np.sum(p <= level)), p, shares, threshold)
-
-
-def tracy_widom_tail(s: float) -> float:
-    """P(TW₁ > s), from the law's form as a Fredholm determinant (Bornemann, 2010)."""
-    if not -7 < s < 40:
-        return float(s < 0)
-    nodes, weights = np.polynomial.legendre.leggauss(32)
-    half = (max(s, 0) + 14 - s) / 2
-    x, root = s + half * (nodes + 1), np.sqrt(half * weights)
-    kernel = root[:, None] * airy(np.add.outer(x, x) / 2)[0] / 2 * root
-    return float(-np.expm1(np.log1p(-np.minimum(np.linalg.eigvalsh(kernel), 1 - 1e-16)).sum()))

@@ -1,18 +1,30 @@
 """Figures of principal components."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from lecturekit.plots.basic import lines
-from lecturekit.plots.style import NULL, PALETTE, REFERENCE, SELECTED, Chart, canvas, panel, styled
+from lecturekit.arrays import Data, centre_rows, unit_rows
+from lecturekit.plots.basic import heatmap, lines, scatter
+from lecturekit.plots.style import (
+    NON_NULL,
+    NULL,
+    PALETTE,
+    REFERENCE,
+    SELECTED,
+    Chart,
+    canvas,
+    panel,
+    styled,
+)
 
 if TYPE_CHECKING:
     from lecturekit.latent.pca import PCA
     from lecturekit.latent.rank import Rank
 
-__all__ = ["pca", "rank"]
+__all__ = ["by_peak_time", "embeddings", "loadings_against_truth", "pca", "rank"]
 
 MOST_SHOWN = 20
 
@@ -44,4 +56,53 @@ def rank(result: "Rank", *, ax: Axes | None = None) -> Chart:
     ax.set_title(f"{result.method}: r = {result.r}")
     ax.locator_params("x", integer=True)
     ax.legend(loc="upper right")
+    return figure
+
+
+@styled
+def loadings_against_truth(estimates: Mapping[str, Data], truth: Data) -> Chart:
+    """A panel for each named estimate of one component's loadings."""
+    figure, axes = canvas(len(estimates), size=(10, 3), sharey=True, squeeze=False)
+    truth = np.ravel(truth)
+    for ax, (name, estimate) in zip(axes[0], estimates.items(), strict=True):
+        ax.axline((0, 0), slope=1, color=REFERENCE, linestyle="--", linewidth=1)
+        scatter(
+            *(truth, np.ravel(estimate)),
+            groups=np.where(truth == 0, "true null", "non-null"),
+            colors={"true null": NULL, "non-null": NON_NULL},
+            xlabel="true loading",
+            ylabel="estimate" if ax is axes[0, 0] else "",
+            title=name,
+            ax=ax,
+        )
+        ax.get_legend().set_visible(ax is axes[0, -1])
+    return figure
+
+
+@styled
+def embeddings(views: Mapping[str, Data], groups: Data) -> Chart:
+    """A panel for each named two-column view of the same observations."""
+    figure, axes = canvas(len(views), squeeze=False)
+    for ax, (name, view) in zip(axes[0], views.items(), strict=True):
+        x, y = np.asarray(view).T
+        scatter(x, y, groups=groups, xlabel="first", ylabel="second", title=name, ax=ax)
+        ax.set(xticks=[], yticks=[])
+        names = [text.get_text() for text in ax.get_legend().texts]
+        ax.get_legend().remove()
+    figure.legend(axes[0, -1].lines, names, loc="outside right center")
+    return figure
+
+
+@styled
+def by_peak_time(Y: Data, minutes: Data) -> Chart:
+    """A heat map of standardised rows, sorted by the time of their highest value."""
+    rows = unit_rows(centre_rows(np.asarray(Y))) * np.sqrt(len(minutes) - 1)
+    figure = heatmap(
+        rows[np.argsort(rows.argmax(axis=1), kind="stable")],
+        xlabel="minutes",
+        ylabel="gene, by time of peak",
+        label="standardised expression",
+        limit=2.5,
+    )
+    figure.axes[0].set_xticks(range(0, len(minutes), 2), [str(t) for t in list(minutes)[::2]])
     return figure

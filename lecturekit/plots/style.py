@@ -59,12 +59,16 @@ def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
 class Chart(Figure):
     """A figure that shows itself in a notebook without pyplot."""
 
-    @styled
-    def draw(self, renderer: Any) -> None:
+    def plain_log_ticks(self) -> None:
+        """Label logarithmic axes with plain numbers, since text is never read as mathematics."""
         for axis in (axis for ax in self.axes for axis in (ax.xaxis, ax.yaxis)):
             if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
                 axis.set_major_formatter("{x:g}")
                 axis.set_minor_formatter(NullFormatter())
+
+    @styled
+    def draw(self, renderer: Any) -> None:
+        self.plain_log_ticks()
         super().draw(renderer)
 
     def png(self, *, quick: bool = False) -> bytes:

@@ -37,20 +37,24 @@ def pi0(p: Data, *, method: str = "auto") -> float:
     >>> lk.pi0([0.001] * 6 + [0.2, 0.4, 0.6, 0.8])
     0.6
     """
-    estimate, fallback = estimate_pi0(as_pvalues(p), method)
-    if fallback:
-        warnings.warn(fallback, stacklevel=2)
+    values = as_pvalues(p)
+    estimate = estimate_pi0(values, method)
+    if estimate is None or values.max() <= 0.5:
+        warnings.warn(
+            "π0 was set to 1, the cautious choice, because large p-values are missing. "
+            "If these are only the smallest of your p-values, pass all of them.",
+            stacklevel=2,
+        )
+        return 1.0
     return estimate
 
 
-def estimate_pi0(p: Array, method: str = "auto") -> tuple[float, str]:
-    """π0, and the reason if it fell back to 1."""
+def estimate_pi0(p: Array, method: str = "auto") -> float | None:
+    """π0, or None if the method has no large p-values to work with."""
     check_choice(method, "method", ("auto", "smoother", "bootstrap", "half"))
     m = len(p)
-    if p.max() <= 0.5:
-        return 1.0, "π0 was set to 1, the cautious choice, because no p-value is above 0.5."
     if method == "half" or (method == "auto" and m < TESTS_FOR_SMOOTHER):
-        return min(1.0, float(1 + np.sum(p > 0.5)) / (m / 2)), ""
+        return pi0_from_half(p)
     above = m - np.searchsorted(np.sort(p), LAMBDAS)
     heights = above / (m * (1 - LAMBDAS))
     if method == "bootstrap":
@@ -58,9 +62,13 @@ def estimate_pi0(p: Array, method: str = "auto") -> tuple[float, str]:
         estimate = heights[np.argmin(variance + (heights - np.quantile(heights, 0.1)) ** 2)]
     else:
         estimate = _smoother_weights() @ heights
-    if estimate <= 0 or above[-1] == 0 or above[9] == above[-1]:
-        return 1.0, "π0 was set to 1, the cautious choice, because large p-values are missing."
-    return min(1.0, float(estimate)), ""
+    has_tail = above[-1] > 0 and np.any((p > 0.5) & (p < LAMBDAS[-1]))
+    return min(1.0, float(estimate)) if has_tail and estimate > 0 else None
+
+
+def pi0_from_half(p: Array) -> float:
+    """Twice the share of p-values above ½, counting one more so that it is never 0."""
+    return min(1.0, float(1 + np.sum(p > 0.5)) / (len(p) / 2))
 
 
 @cache

@@ -67,6 +67,10 @@ def nested_f(Y: Array, basis: Array, r1: int) -> Array:
     """
     n, k = basis.shape[-2:]
     coordinates, total = Y @ basis, row_squares(Y)
+    rss = total - row_squares(coordinates)
+    if np.any(rss < 1e-7 * total):
+        # For a nearly perfect fit, that difference is mostly rounding error.
+        rss = row_squares(Y - coordinates @ basis.mT)
     # The floor keeps a perfect fit finite and gives a constant row F = 0.
-    rss = np.maximum(total - row_squares(coordinates), 1e-14 * total + np.finfo(float).tiny)
+    rss = np.maximum(rss, 1e-25 * total + np.finfo(float).tiny)
     return (row_squares(coordinates[..., k - r1 :]) / r1) / (rss / (n - 1 - k))

@@ -37,13 +37,11 @@ class Significance(Summarised):
     notes: tuple[str, ...] = ()
 
     @cached_property
-    def _pi0_and_fallback(self) -> tuple[float, str]:
-        return fdr.estimate_pi0(np.asarray(self.pvalues))
-
-    @property
     def pi0(self) -> float:
         """The estimated share of true nulls."""
-        return self._pi0_and_fallback[0]
+        # A result holds all its tests, so a lack of large p-values means a lack of nulls.
+        p = np.asarray(self.pvalues)
+        return fdr.estimate_pi0(p) or fdr.pi0_from_half(p)
 
     @cached_property
     def qvalues(self) -> Data:
@@ -80,5 +78,4 @@ class Significance(Summarised):
             "Significant": "{} at q ≤ 0.01, {} at q ≤ 0.05, {} at q ≤ 0.1".format(*counts),
             "Share of nulls, π0": f"{self.pi0:.2f}",
         }
-        notes = [note for note in (*self.notes, self._pi0_and_fallback[1]) if note]
-        return Summary(self.tested, facts, notes)
+        return Summary(self.tested, facts, self.notes)

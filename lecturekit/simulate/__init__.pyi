@@ -1,1 +1,19 @@
-
+from .clusters import ClusterStudy as ClusterStudy
+from .clusters import spike_and_slab as spike_and_slab
+from .features import FeatureProblem as FeatureProblem
+from .features import correlated_groups as correlated_groups
+from .features import epistasis as epistasis
+from .features import many_valued_noise as many_valued_noise
+from .features import redundant_copies as redundant_copies
+from .features import shifted_means as shifted_means
+from .features import xor as xor
+from .latent import LatentStudy as LatentStudy
+from .latent import latent_study as latent_study
+from .mixtures import JointStudy as JointStudy
+from .mixtures import joint_blocks as joint_blocks
+from .mixtures import mixed_signals as mixed_signals
+from .populations import GenotypeStudy as GenotypeStudy
+from .populations import admixed as admixed
+from .populations import from_ancestry as from_ancestry
+from .teaching_samples import dogs as dogs
+from .teaching_samples import weak_features as weak_features

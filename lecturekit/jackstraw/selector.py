@@ -1,0 +1,94 @@
+"""The jackstraw as a scikit-learn feature selector."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from lecturekit.arrays import Data
+from lecturekit.inputs import Matrix, check_share
+from lecturekit.jackstraw.pca import run_jackstraw_pca
+from lecturekit.selection.base import Selector
+
+__all__ = ["JackstrawSelector"]
+
+
+class JackstrawSelector(Selector):
+    """Select the features that follow the top principal components. It needs no target.
+
+    Parameters
+    ----------
+    r
+        The number of components; parallel analysis chooses it if not given.
+    fdr
+        Keep the features with a q-value at or below this.
+    n_features_to_select
+        Keep this many with the largest F instead.
+
+    The other parameters are those of :func:`jackstraw_pca`.
+
+    Attributes
+    ----------
+    result_ : Jackstraw
+        The test of every feature.
+    scores_, pvalues_, qvalues_ : array
+
+    Examples
+    --------
+    >>> import lecturekit as lk
+    >>> X = lk.simulate.latent_study(effect=2, rng=0).Y.T
+    >>> lk.JackstrawSelector(1, n_features_to_select=10, random_state=0).fit_transform(X).shape
+    (20, 10)
+    """
+
+    _score_label = "jackstraw F"
+    _requires_y = False
+
+    def __init__(
+        self,
+        r: int | None = None,
+        *,
+        fdr: float = 0.05,
+        n_features_to_select: int | None = None,
+        components: int | Sequence[int] | None = None,
+        scale: bool = False,
+        shuffle: str = "auto",
+        s: int | None = None,
+        B: int | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.r = r
+        self.fdr = fdr
+        self.n_features_to_select = n_features_to_select
+        self.components = components
+        self.scale = scale
+        self.shuffle = shuffle
+        self.s = s
+        self.B = B
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Data, y: Data = None) -> Self:
+        """Test every column of ``X``, observations × features. ``y`` is ignored."""
+        data = self._read_features(X)
+        if self.n_features_in_ < 2:
+            raise ValueError("X has 1 feature(s), but the jackstraw needs at least 2.")
+        check_share(self.fdr, "fdr")
+        count = self.n_features_to_select
+        count = None if count is None else self._how_many(count)
+        Y = Matrix(np.ascontiguousarray(data.values.T), data.columns, data.rows)
+        options = (self.components, None, self.scale, self.shuffle, self.s, self.B)
+
+        self.result_ = run_jackstraw_pca(Y, self.r, *options, self.random_state, self.n_jobs)
+        if count and self.result_.r == 0:
+            # A ranking was asked for, and no component at all would give none.
+            self.result_ = run_jackstraw_pca(Y, 1, *options, self.random_state, self.n_jobs)
+        self.scores_ = np.asarray(self.result_.statistic)
+        self.pvalues_ = np.asarray(self.result_.pvalues)
+        self.qvalues_ = np.asarray(self.result_.qvalues)
+        self.support_ = self._best(self.scores_, count) if count else self.qvalues_ <= self.fdr
+        return self
+
+    def _table(self) -> dict[str, Any]:
+        return {"score": self.scores_, "p": self.pvalues_, "q": self.qvalues_}

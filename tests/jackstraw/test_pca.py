@@ -1,0 +1,219 @@
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+
+import lecturekit as lk
+from lecturekit.jackstraw import pca
+from lecturekit.jackstraw.engine import empirical_pvalues, null_statistics
+
+J = np.random.default_rng(0).normal(size=(200, 20))
+J[:20] += np.repeat([1.5, -1.5], 10)
+J.flags.writeable = False
+
+
+def run(Y=J, r=1, **options):
+    return lk.jackstraw_pca(Y, r, **{"B": 30, "rng": 0} | options)
+
+
+@pytest.mark.case_data("yeast")
+@pytest.mark.parametrize("seed", range(5))
+def test_the_lectures_yeast_result(seed):
+    result = lk.jackstraw_pca(lk.datasets.yeast().Y, 2, shuffle="permute", rng=seed)
+    assert 2850 <= (result.qvalues <= 0.01).sum() <= 3100
+    # R's jackstraw 1.3.21.
+    assert_allclose(result.statistic[:3], [0.1537175776, 4.0939188963, 8.9652710836], rtol=1e-9)
+
+
+def test_one_component_with_a_covariate_agrees_with_r():
+    i, j = np.ogrid[1:31, 1:11]
+    result = run(np.sin(i * j + i**2 / 7), 3, components=[2], covariates=np.arange(1, 11) ** 2)
+    # R's jackstraw 1.3.21.
+    assert_allclose(
+        result.statistic[:4], [17.91523698, 10.14734145, 0.02529547924, 0.0006724920171], rtol=1e-8
+    )
+
+
+def test_the_lectures_simulation_is_calibrated_and_the_naive_test_is_not():
+    rng, jackstraw, naive = np.random.default_rng(0), [], []
+    for _ in range(200):
+        study = lk.simulate.latent_study(rng=rng)
+        result = lk.jackstraw_pca(study.Y, 1, rng=rng)
+        jackstraw.append(result.pvalues[study.is_null])
+        naive.append(lk.linear_test(study.Y, result.latent.T).pvalues[study.is_null])
+    assert 0.044 <= lk.calibration(jackstraw).rejected <= 0.053
+    assert lk.calibration(naive).rejected > 0.053
+    assert lk.calibration(naive).pvalue < 1e-6 < 0.001 < lk.calibration(jackstraw).pvalue
+
+
+@pytest.mark.parametrize("column_sd", [np.linspace(2, 1, 20), np.r_[3, np.ones(19)]])
+def test_unequal_columns_break_permuting_but_not_the_default(column_sd):
+    studies = [lk.simulate.latent_study(column_sd=column_sd, rng=seed) for seed in range(15)]
+
+    def level(**options):
+        return np.mean([run(s.Y, B=100, **options).pvalues[s.is_null] <= 0.05 for s in studies])
+
+    assert level() <= 0.07 < level(shuffle="permute")
+
+
+def textbook_f(y, full, reduced):
+    rss0, rss1 = (np.sum((y - X @ np.linalg.lstsq(X, y)[0]) ** 2) for X in (reduced, full))
+    return (rss0 - rss1) / (full.shape[1] - reduced.shape[1]) / (rss1 / (len(y) - full.shape[1]))
+
+
+@pytest.mark.parametrize("shape", [(60, 12), (15, 40), (330, 310), (40, 320), (310, 330)])
+@pytest.mark.parametrize(
+    ("shuffle", "c", "loudest"), [("permute", 0, 1), ("signs", 1, 1), ("permute", 0, 1e5)]
+)
+def test_the_fast_path_equals_a_plain_loop_on_the_same_shuffles(
+    shape, shuffle, c, loudest, monkeypatch
+):
+    Y = lk.simulate.latent_study(*shape, r=2, null_share=0.5, rng=0).Y
+    Y[0] *= loudest
+    known = np.column_stack([np.ones(shape[1]), np.arange(shape[1]) % 3])[:, : 1 + c]
+    expected = []
+
+    def with_a_plain_loop(centred, score, *args, **options):
+        def both(rows, shuffled, rng):
+            for chosen, new in zip(rows, shuffled, strict=True):
+                changed = centred.copy()
+                changed[chosen] = new
+                full = np.column_stack([known, np.linalg.svd(changed).Vh[:2].T])
+                expected.extend(textbook_f(y, full, full[:, :-1]) for y in new)
+            return score(rows, shuffled, rng)
+
+        return null_statistics(centred, both, *args, **options)
+
+    monkeypatch.setattr(pca, "null_statistics", with_a_plain_loop)
+    with pytest.warns(UserWarning) if shape == (40, 320) else np.errstate():
+        result = run(
+            Y, 2, components=2, covariates=known[:, 1:] if c else None, shuffle=shuffle, s=4, B=3
+        )
+    assert_allclose(result.null, expected, rtol=1e-6, atol=1e-9)
+
+
+def test_pvalues_count_ties_and_are_never_zero():
+    p = empirical_pvalues(np.array([0, 0.1 + 0.2, 9]), np.array([0, 0.3, 0.3, 2]))
+    assert_array_equal(p, [1, 4 / 5, 1 / 5])
+
+
+def test_few_rows_and_one_at_a_time():
+    with pytest.warns(UserWarning, match="Did you mean"):
+        assert run(J[:4]).s == 1
+    result = run(s=1, B=1000)
+    assert len(result.null) == 1000
+    assert np.all(result.pvalues[:20] < 0.05)
+
+
+@pytest.mark.parametrize(
+    ("Y", "options", "words"),
+    [
+        (J, {"r": 19}, "from 1 to 18"),
+        (J[:6], {"r": 8}, "from 1 to 5"),
+        (J, {"components": [2]}, "from 1 to 1, not 2"),
+        (J, {"components": [0]}, "numbered from 1"),
+        (J, {"components": []}, "empty"),
+        (J, {"s": 200}, "s must be .* 1 to 199"),
+        (J, {"B": 0}, "B must"),
+        (J, {"shuffle": "flip"}, "'permute', 'signs'"),
+        (J[:, :2], {}, "degrees of freedom"),
+        (np.ones((5, 5)), {}, "constant"),
+        (np.outer(J[:, 0], J[0]), {"r": 2}, "span only 1"),
+        (np.where(np.isin(J, J[3, 7]), np.nan, J), {}, "NaN.*row 3, column 7.*impute"),
+        (pd.DataFrame(J).assign(name="x"), {}, "column 'name'"),
+    ],
+)
+def test_bad_input_is_explained(Y, options, words):
+    with pytest.raises(ValueError, match=words):
+        run(Y, **options)
+
+
+def test_too_many_rounds_are_refused_at_once():
+    with pytest.raises(MemoryError, match="GB"):
+        run(B=10**12)
+
+
+def test_a_transposed_matrix_is_questioned():
+    with pytest.warns(UserWarning, match=r"pass Y\.T"):
+        assert "20 rows against PC1 of 200 columns" in repr(run(J.T))
+
+
+def test_r_is_chosen_by_parallel_analysis():
+    assert run(J, None).r == 1
+    results = [run(np.random.default_rng(seed).normal(size=(200, 20)), None) for seed in range(10)]
+    empty = [result for result in results if result.r == 0]
+    assert len(empty) >= 8
+    assert "r = 0" in repr(empty[0])
+    assert np.all(empty[0].qvalues == 1)
+    assert empty[0].plot().png()
+
+
+CHANGES = {
+    "r": 3,
+    "components": [1],
+    "covariates": np.arange(20) % 2,
+    "scale": True,
+    "shuffle": "signs",
+    "s": 5,
+    "B": 31,
+    "rng": 1,
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_every_argument_matters(name):
+    assert not np.array_equal(run(r=2).pvalues, run(**{"r": 2, name: CHANGES[name]}).pvalues)
+
+
+def test_a_constant_row_changes_nothing():
+    result = run(np.vstack([J, np.full((50, 20), 0.1)]))
+    assert np.all(result.pvalues[200:] == 1)
+    assert_allclose(result.statistic[:200], run().statistic)
+    assert_allclose(result.pvalues[:200], run().pvalues)
+
+
+def test_any_units_and_types():
+    whole = np.round(100 * J)
+    offsets = np.arange(200)[:, None] * 1e6
+    forms = [whole * 1e200, whole * 1e-200, whole + offsets, whole.astype(int), whole.tolist()]
+    forms += [
+        whole.astype("float32"),
+        sparse.csr_matrix(whole),
+        pd.DataFrame(whole).astype("Int64"),
+    ]
+    for form in forms:
+        assert_allclose(run(form).pvalues, run(whole).pvalues)
+
+
+def test_labels_stay_text():
+    names = ["<b>x</b>", "$a$", "=1+1", *map(str, range(197))]
+    result = run(pd.DataFrame(J, index=names))
+    assert list(result.to_frame().index) == list(result.pip.index) == names
+    assert lk.plots.bars(result.statistic[:3].rename({"$a$": r"$\nonsense$"}), xlabel="F").png()
+
+
+@pytest.mark.parametrize(
+    ("Y", "options", "words"),
+    [
+        (J + np.linspace(-3, 3, 20), {}, "column means"),
+        (J * np.r_[np.ones(190), np.full(10, 30)][:, None], {}, "scale=True"),
+        (J, {"r": 3, "components": [1, 2]}, "PC2 and PC3 have similar variance"),
+    ],
+)
+def test_limits_are_noted_where_they_apply(Y, options, words):
+    assert words in repr(run(Y, **options))
+    assert run().notes == ()
+
+
+def test_memory_grows_with_rounds_only_by_the_null_statistics():
+    def peak(B):
+        tracemalloc.start()
+        run(B=B)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(5000) - peak(1000) < 3 * 8 * 20 * 4000
