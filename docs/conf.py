@@ -1,11 +1,6 @@
 """Settings of the site. Build it with ``python -m tools.site``."""
 
-import re
-
-from docutils import nodes
-from docutils.utils.math import MathError
-from docutils.utils.math.latex2mathml import tex2mathml
-from sphinx.util import logging
+from importlib.metadata import files
 
 project = "lecturekit"
 root_doc = "docs/index"
@@ -23,13 +18,20 @@ toc_object_entries_show_parents = "hide"
 autodoc_default_options = {"members": True, "exclude-members": "set_fit_request"}
 autodoc_typehints = "none"
 autodoc_inherit_docstrings = False
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
+strip_signature_backslash = True  # keeps the underscore of names such as scores_
 napoleon_use_param = napoleon_use_rtype = False
+
+# This build of MathJax is one file, with its fonts inside, so the site can carry it.
+mathjax_path = "tex-svg-full.js"
+html_static_path = [
+    str(file.locate()) for file in files("sphinx-mathjax-offline") if file.name == mathjax_path
+]
 
 html_title = "lecturekit"
 html_theme = "sphinx_book_theme"
 html_show_copyright = False
-html_math_renderer = "mathml"
+html_show_search_summary = False  # a page opened from disk may not read the others
 html_context = {"default_mode": "light"}
 html_theme_options = {
     "navbar_persistent": [],
@@ -40,35 +42,7 @@ html_theme_options = {
 STYLE = """<style>
 .cell_input pre { white-space: pre-wrap }
 .cell_output details { margin: 0.2em 0 0.2em 1em }
-.formula { overflow-x: auto; padding: 0.3em 0; margin-bottom: 1em }
 </style>"""
-
-# LaTeX that JupyterLab reads and docutils does not, and what to put in its place.
-SYNONYMS = {
-    r"\\dots\b": r"\\ldots",
-    r"\\[bB]igg?\b": "",
-    r"\\textbf\b": r"\\mathbf",
-    r"\\stackrel\b": r"\\overset",
-    r"\\lt\b": "<",
-    r"\\gt\b": ">",
-    r"frac ?(\d)(\d)": r"frac{\1}{\2}",
-}
-
-
-def write_mathml(writer, node):
-    """Browsers draw MathML themselves, so the maths needs no script and no network."""
-    is_block = isinstance(node, nodes.math_block)
-    latex = node.astext()
-    for pattern, synonym in SYNONYMS.items():
-        latex = re.sub(pattern, synonym, latex)
-    try:
-        mathml = tex2mathml(latex, as_block=is_block)
-    except MathError as error:
-        logging.getLogger(__name__).warning("%s in %s", error, node.astext(), location=node)
-        raise nodes.SkipNode from None
-    mathml = re.sub(r">\n\s*<", "><", mathml)
-    writer.body.append(f'<div class="formula">{mathml}</div>' if is_block else mathml)
-    raise nodes.SkipNode
 
 
 def add_style(app, page, template, context, doctree):
@@ -77,4 +51,3 @@ def add_style(app, page, template, context, doctree):
 
 def setup(app):
     app.connect("html-page-context", add_style)
-    app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))

@@ -12,7 +12,7 @@ pytest.importorskip("playwright")
 from tools.browser import chromium
 from tools.site import ROOT, build, public_names
 
-pytestmark = pytest.mark.install
+pytestmark = [pytest.mark.install, pytest.mark.filterwarnings("ignore:.*(Sphinx 11|Sphinx API)")]
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,9 @@ def test_a_lesson_shows_pictures_maths_and_its_quiz_offline(site):
         widths = page.locator("article img").evaluate_all("all => all.map(i => i.naturalWidth)")
         assert len(widths) >= 3
         assert min(widths) > 300
-        assert page.locator("article math[display=block]").first.bounding_box()["height"] > 10
+        page.evaluate("MathJax.startup.promise.then(() => null)")
+        assert page.locator(".math > mjx-container").count() == page.locator(".math").count() > 10
+        assert page.locator("[data-mjx-error]").count() == 0
         option = page.locator("article details", has_text="Not quite.").first
         assert option.get_by_text("Not quite.").is_hidden()
         option.locator("summary").click()
