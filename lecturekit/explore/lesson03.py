@@ -135,7 +135,7 @@ def relief_dimensions(p: int = 10, n: int = 100) -> Chart:
     size=Slider("Features in a subset", [10, 20, 40, 75, 300]),
     subsets=Slider("Subsets", [30, 120, 240]),
 )
-def relief_subsets(size: int = 300, subsets: int = 240) -> Chart:
+def relief_subsets(size: int = 75, subsets: int = 240) -> Chart:
     """VLSReliefF on an XOR pair among 300 features. One subset of all 300 is plain ReliefF."""
     fitted = lk.VLSReliefF(subset_size=size, n_subsets=subsets, random_state=0)
     figure, ax = canvas(size=(9, 3.4))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc, ndtr
 
 from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
-from lecturekit.inputs import Matrix, as_matrix, labelled
+from lecturekit.inputs import Matrix, as_matrix, labelled, require_memory
 from lecturekit.selection.columns import (
     by_blocks,
     category_codes,
@@ -54,6 +54,7 @@ def anova(X: Data, y: Data) -> Significance:
 
 def class_basis(groups: Array) -> Array:
     """Centred orthonormal columns that span the differences between class means."""
+    require_memory(32.0 * len(groups) * groups.max(), "Comparing so many classes")
     indicators = np.equal.outer(np.arange(1, groups.max() + 1), groups).astype(float)
     return np.linalg.qr(centre_rows(indicators).T)[0]
 
