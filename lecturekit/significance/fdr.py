@@ -111,10 +111,21 @@ def local_fdr(p: Data, *, pi0: float | None = None) -> Data:
     values = as_pvalues(p)
     z = ndtri(np.clip(values, 1e-8, 1 - 1e-8))
     null_density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-    rates = np.minimum(1, _given_or_estimated(pi0, values) * null_density / _kernel_density(z))
     order = np.argsort(values)
-    rates[order] = np.maximum.accumulate(rates[order])
+    ratio = np.maximum((null_density / _kernel_density(z))[order], _least_ratio(values[order]))
+    rates = np.empty_like(values)
+    rates[order] = np.maximum.accumulate(np.minimum(1, _given_or_estimated(pi0, values) * ratio))
     return labelled(rates, _index(p), name="local_fdr")
+
+
+def _least_ratio(p: Array) -> Array:
+    """A floor for the null density over the observed one, at sorted p-values.
+
+    A lone large p-value raises the kernel density around itself, and would pass for a discovery.
+    But the density at p is at most its mean from p/2 to p, give or take three standard errors.
+    """
+    nearby = np.searchsorted(p, p, side="right") - np.searchsorted(p, p / 2)
+    return (p > 0.1) * len(p) * p / 2 / (nearby + 3 * np.sqrt(nearby - 1))
 
 
 def _kernel_density(z: Array) -> Array:

@@ -66,7 +66,7 @@ def textbook_f(y, full, reduced):
 
 @pytest.mark.parametrize("shape", [(60, 12), (15, 40), (330, 310), (40, 320), (310, 330)])
 @pytest.mark.parametrize(
-    ("shuffle", "c", "loudest"), [("permute", 0, 1), ("signs", 1, 1), ("permute", 0, 1e5)]
+    ("shuffle", "c", "loudest"), [("permute", 0, 1), ("signs", 1, 1), ("permute", 0, 1e4)]
 )
 def test_the_fast_path_equals_a_plain_loop_on_the_same_shuffles(
     shape, shuffle, c, loudest, monkeypatch

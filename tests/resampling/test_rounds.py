@@ -51,6 +51,7 @@ def test_a_dask_cluster():
 
 def test_the_bar_appears_after_a_second_and_loses_nothing(monkeypatch):
     clock, bars = iter(np.arange(100) * 0.4), []
+    monkeypatch.delenv("TQDM_DISABLE")
     monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
     monkeypatch.setattr("tqdm.auto.tqdm", lambda items, **how: bars.append(how["initial"]) or items)
     assert list(progress.progress(range(8), 8, "work")) == list(range(8))

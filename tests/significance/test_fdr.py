@@ -81,6 +81,10 @@ def test_a_fall_back_is_recorded(case):
         assert lk.pi0(AWKWARD[case]) == 1
 
 
+def test_a_lone_large_pvalue_is_not_a_discovery():
+    assert lk.pip([1e-4] * 200 + [1.0])[-1] < 0.1
+
+
 def test_a_result_without_nulls_has_a_small_pi0():
     design = np.arange(10.0)
     Y = design + np.random.default_rng(0).normal(size=(2000, 10))
