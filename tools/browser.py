@@ -62,6 +62,7 @@ def jupyterlab(*command: str | Path) -> Iterator[dict[str, Any]]:
             command = (sys.executable, "-m", "jupyterlab", home / "course")
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         environment = os.environ | {name: str(home / name) for name in folders}
+        environment.pop("TQDM_DISABLE", None)  # students see progress bars
         _decline_news(home / "JUPYTER_CONFIG_DIR")
         with (home / "log").open("w") as log:
             server = subprocess.Popen(
