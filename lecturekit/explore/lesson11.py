@@ -38,7 +38,7 @@ def ica_rotation(degrees: int = 0, signals: str = "square and sawtooth") -> Char
     """Turn two principal components by hand, and see where they look least normal."""
     study = lk.simulate.mixed_signals(sources=SIGNALS[signals], rng=0)
     Z = lk.pca(study.Y, 2).components * np.sqrt(study.Y.shape[1])
-    S, angles = _turned(Z, degrees), np.arange(0, 91, 2)
+    S, angles = _turned(Z, degrees), range(0, 91, 2)
     first, second = np.abs(np.corrcoef(S, study.L)[:2, 2:]).max(axis=1)
 
     figure, (left, right) = canvas(2)

@@ -162,3 +162,10 @@ def test_simulated_blocks_carry_their_truth():
     assert lk.simulate.joint_blocks(joint_rank=0, individual_rank=0).is_null[0].all()
     with pytest.raises(MemoryError, match="GB"):
         lk.simulate.joint_blocks((10**9, 10**9), 10**4)
+
+
+def test_what_two_of_three_blocks_share_is_not_joint():
+    two = lk.simulate.joint_blocks(individual_rank=0, effect=0.7, rng=0).blocks
+    third = lk.simulate.joint_blocks(joint_rank=0, effect=0.7, rng=1).blocks[0]
+    fit = lk.ajive([*two, third], [1, 1, 1], rng=0)
+    assert (fit.joint_rank, fit.individual_ranks) == (0, [1, 1, 1])
