@@ -38,8 +38,8 @@ def pam(Y: Array, guesses: Array) -> tuple[Array, Array]:
         distance[start] = np.inf
         start.append(int(distance.argmin()))
     table = np.empty((len(Y), len(Y)), dtype=np.float32)
-    for rows, block in _distances(Y[order], np.median(nearest)):
-        table[rows] = block
+    for rows, block in _squared_distances(Y[order], float(np.median(nearest))):
+        np.sqrt(block, out=table[rows], casting="same_kind")
     np.fill_diagonal(table, 0)
     # The table is symmetric, and the solver reads it by column.
     fit = kmedoids.fasterpam(table.T, np.array(start), n_cpu=1)
@@ -49,19 +49,19 @@ def pam(Y: Array, guesses: Array) -> tuple[Array, Array]:
 def runner_up(Y: Array, labels: Array, medoid: int) -> int:
     """The other row of the medoid's cluster that is closest to all of its rows."""
     members = np.flatnonzero(labels == labels[medoid])
-    blocks = _distances(Y[members] / magnitude(Y), 0)
-    totals = np.concatenate([block.sum(axis=1) for _, block in blocks])
+    blocks = _squared_distances(Y[members] / magnitude(Y), 0)
+    totals = np.concatenate([np.sqrt(block).sum(axis=1) for _, block in blocks])
     return int(members[np.where(members == medoid, np.inf, totals).argmin()])
 
 
-def _distances(Y: Array, resolution: Any) -> Iterator[tuple[slice, Array]]:
-    """Blocks of Euclidean distances, precise enough to compare those of size ``resolution``."""
+def _squared_distances(Y: Array, resolution: float) -> Iterator[tuple[slice, Array]]:
+    """Blocks of rows, precise enough to compare distances of size ``resolution``."""
     Y = Y - Y.mean(axis=0)
     squares, ones = row_squares(Y), np.ones(len(Y))
-    precision = np.float32 if np.quantile(squares, 0.99) < (30 * resolution) ** 2 else np.float64
+    precision: Any = "f4" if np.quantile(squares, 0.99) < (30 * resolution) ** 2 else "f8"
     # One product gives ‖a‖² − 2a·b + ‖b‖².
     left = np.column_stack([squares, Y, ones]).astype(precision)
     right = np.vstack([ones, -2 * Y.T, squares]).astype(precision, order="C")
     for first in range(0, len(Y), BLOCK):
         block = left[first : first + BLOCK] @ right
-        yield slice(first, first + BLOCK), np.sqrt(np.abs(block, out=block), out=block)
+        yield slice(first, first + BLOCK), np.abs(block, out=block)

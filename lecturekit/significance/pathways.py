@@ -95,12 +95,12 @@ def enrichment(
     tested, names = _pathways(pathways, sites, check_count(min_size, "min_size"))
     stratum = {protein: count if match_sites else 1 for protein, count in sites.items()}
     available = Counter(stratum.values())
-    in_pathway = {key: Counter(map(stratum.get, found)) for key, found in tested.items()}
+    in_pathway = {key: Counter(map(stratum.__getitem__, found)) for key, found in tested.items()}
     hypergeometric = cache(_hypergeometric)
 
     rows = []
     for cluster, own in clusters.items():
-        drawn = Counter(map(stratum.get, own))
+        drawn = Counter(map(stratum.__getitem__, own))
         for key, proteins in tested.items():
             # Each stratum is an urn, and the overlap is the sum of the draws from all urns.
             urns = [(available[s], n, drawn[s]) for s, n in in_pathway[key].items() if s in drawn]
