@@ -82,7 +82,8 @@ def quiz(lesson: str | int) -> Quiz:
         raise ValueError(f"There is no quiz for lesson {lesson!r}. Choose from {', '.join(known)}.")
     questions = []
     for entry in tomllib.loads(source.read_text(encoding="utf-8"))["question"]:
-        options = [Option(*entry["right"], right=True)]
+        text, why = entry["right"]
+        options = [Option(text, why, right=True)]
         options += [Option(text, why, right=False) for text, why in entry["wrong"]]
         # A fixed but meaningless order, so that position gives nothing away.
         options.sort(key=lambda option: crc32(option.text.encode()))
