@@ -55,6 +55,7 @@ def as_numbers(data: Data, name: str) -> Array:
         else:
             data = np.asarray(data)
             kinds = {data.dtype.kind}
+        require_memory(16 * data.size, f"Working on the {data.size:,} numbers of {name}")
         if kinds & set("cmM"):
             raise TypeError("dates and complex numbers are not real numbers")
         if isinstance(data, np.ndarray):

@@ -20,7 +20,7 @@ def jackstraw_subspace(
     *,
     components: int | Sequence[int] | None = None,
     covariates: Data = None,
-    centre: bool = True,
+    center: bool = True,
     shuffle: str = "auto",
     s: int | None = None,
     B: int | None = None,
@@ -35,7 +35,7 @@ def jackstraw_subspace(
         Takes an m × n array and returns r × n latent variables. It runs again in every round,
         so put all preprocessing inside it. To test chosen ``components``, it must return them
         in a fixed order, such as by variance.
-    centre
+    center
         Centre the rows before ``fit`` sees them. Turn it off for methods that need raw values.
 
     The other arguments are those of :func:`jackstraw_pca`.
@@ -49,7 +49,7 @@ def jackstraw_subspace(
     """
     data = as_matrix(Y, "Y")
     m, n = data.values.shape
-    rows = centre_rows(data.values) if centre else data.values
+    rows = centre_rows(data.values) if center else data.values
     plan = plan_rounds(rows, s=s, B=B, shuffle=shuffle)
 
     def estimate(Y: Array, r: int | None = None) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from lecturekit.arrays import Seed
+from lecturekit.inputs import require_memory
 from lecturekit.progress import progress
 
 Outcome = TypeVar("Outcome")
@@ -33,6 +34,7 @@ def run_rounds(
 
     Each batch has a seed of its own, so the answer is the same for any workers and back end.
     """
+    require_memory(16 * B, f"Keeping the results of {B:,} rounds", "Use fewer rounds.")
     entropy = np.random.default_rng(rng).integers(2**63, size=2).tolist()
     starts = range(0, B, batch)
     tasks = (

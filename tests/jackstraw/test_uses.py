@@ -28,7 +28,7 @@ def test_a_subspace_can_see_raw_values_and_cannot_change_them():
         return Y.mean(axis=0)
 
     Y = np.exp(STUDY.Y / 4)
-    result = lk.jackstraw_subspace(Y, greedy_mean, centre=False, B=3, rng=0)
+    result = lk.jackstraw_subspace(Y, greedy_mean, center=False, B=3, rng=0)
     assert_array_equal(Y, np.exp(STUDY.Y / 4))
     assert_allclose(result.statistic, lk.linear_test(Y, np.mean(Y**2, axis=0)).statistic)
 
