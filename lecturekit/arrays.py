@@ -23,14 +23,20 @@ def centre_rows(Y: Array) -> Array:
     return centred
 
 
-def unit_rows(Y: Array) -> Array:
-    """Scale each row to length 1; a row of zeros stays as it is."""
+def safe_rows(Y: Array) -> tuple[Array, Array]:
+    """Rows, rescaled only if squaring would overflow or vanish; and their sums of squares."""
     with np.errstate(over="ignore", under="ignore"):
         squares = row_squares(Y)
-    if not np.all((squares > 1e-200) & (squares < 1e200)):
-        peak = np.abs(Y).max(axis=-1, keepdims=True)
-        Y = Y / np.where(peak > 0, peak, 1)
-        squares = row_squares(Y)
+    if np.all((squares > 1e-200) & (squares < 1e200)):
+        return Y, squares
+    peak = np.abs(Y).max(axis=-1, keepdims=True)
+    Y = Y / np.where(peak > 0, peak, 1)
+    return Y, row_squares(Y)
+
+
+def unit_rows(Y: Array) -> Array:
+    """Scale each row to length 1; a row of zeros stays as it is."""
+    Y, squares = safe_rows(Y)
     return Y / np.sqrt(np.where(squares > 0, squares, 1))[..., None]
 
 

@@ -118,7 +118,10 @@ def as_design(data: Data, name: str, Y: Matrix) -> Array:
     n = Y.values.shape[1]
     if data is None:
         return np.empty((n, 0))
-    frame = pd.DataFrame(aligned(data, name, Y.columns, n, "Y")).infer_objects()
+    data = aligned(data, name, Y.columns, n, "Y")
+    if isinstance(data, np.ndarray) and data.dtype.kind in "biuf" and data.ndim <= 2:
+        return as_numbers(data, name).reshape(n, -1)
+    frame = pd.DataFrame(data).infer_objects()
     as_numbers(frame.isna().map(lambda absent: np.nan if absent else 0.0), name)
     columns = []
     for _, column in frame.items():

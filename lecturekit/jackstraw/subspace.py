@@ -67,10 +67,10 @@ def jackstraw_subspace(
     latent = estimate(rows)
     association = Association.read(data, len(latent), components, covariates)
     association.check_estimate(latent)
-    observed = association.f(standard(rows), standard(latent))
+    observed = association.f(centre_rows(rows), standard(latent))
 
     def procedure(changed: Array, chosen: Array, _: np.random.Generator) -> Array:
-        return association.f(standard(changed[chosen]), standard(estimate(changed, len(latent))))
+        return association.f(centre_rows(changed[chosen]), standard(estimate(changed, len(latent))))
 
     plan = association.keeping_covariates(plan)
     null = null_statistics(rows, refitting(rows, procedure), plan, rng=rng, n_jobs=n_jobs)

@@ -132,14 +132,15 @@ def _kernel_density(z: Array) -> Array:
     """The Gaussian kernel density of ``z`` at ``z``, binned so that it takes linear time."""
     sd = z.std(ddof=1) if np.ptp(z) > 0 else 1.0
     spread = min(sd, np.ptp(np.quantile(z, [0.25, 0.75])) / 1.34) or sd
-    grid, step = np.linspace(-6, 6, 4097, retstep=True)
+    grid, step = np.linspace(-6, 6, 4096, retstep=True)
     bandwidth = max(1.5 * 0.9 * spread * len(z) ** -0.2, step)
     cell, past = np.divmod((z - grid[0]) / step, 1)
     mass = np.bincount(cell.astype(int), 1 - past, len(grid))
     mass += np.bincount(cell.astype(int) + 1, past, len(grid))
-    reach = int(np.ceil(6 * bandwidth / step))
-    kernel = np.exp(-((np.arange(-reach, reach + 1) * step / bandwidth) ** 2) / 2)
-    density = np.convolve(mass, kernel / (kernel.sum() * step * len(z)))[reach:-reach]
+    # Smoothing is a product of Fourier transforms; the padding keeps the two ends apart.
+    padded = 2 * len(grid) if bandwidth < 2 else 8 * len(grid)
+    kernel = np.exp(-2 * (np.pi * bandwidth * np.fft.rfftfreq(padded, step)) ** 2)
+    density = np.fft.irfft(np.fft.rfft(mass, padded) * kernel)[: len(grid)] / (step * len(z))
     return np.interp(z, grid, density)
 
 

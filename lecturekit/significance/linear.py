@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import fdtrc
 
-from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
+from lecturekit.arrays import Array, Data, centre_rows, row_squares, safe_rows, unit_rows
 from lecturekit.inputs import as_design, as_matrix, labelled
 from lecturekit.significance.result import Significance
 
@@ -40,7 +40,7 @@ def linear_test(Y: Data, design: Data, *, covariates: Data = None) -> Significan
             "freedom are left for the noise. Use fewer terms or more observations."
         )
     basis = model_basis(np.hstack([adjusted, tested]), "design and covariates" if c else "design")
-    F = nested_f(unit_rows(centre_rows(data.values)), basis, r1)
+    F = nested_f(centre_rows(data.values), basis, r1)
     return Significance(
         statistic=labelled(F, data.rows, name="F"),
         pvalues=labelled(fdtrc(r1, n - 1 - r1 - c, F), data.rows, name="p"),
@@ -66,7 +66,8 @@ def nested_f(Y: Array, basis: Array, r1: int) -> Array:
     ``basis`` is n × k, centred and orthonormal. Both may be stacked along leading axes.
     """
     n, k = basis.shape[-2:]
-    coordinates, total = Y @ basis, row_squares(Y)
+    Y, total = safe_rows(Y)
+    coordinates = Y @ basis
     rss = total - row_squares(coordinates)
     if np.any(rss < 1e-7 * total):
         # For a nearly perfect fit, that difference is mostly rounding error.
