@@ -41,6 +41,12 @@ def second_component(rng):
     return Trial(data.B[:, 1] == 0, result.pvalues, naive.pvalues)
 
 
+def column_means(rng):
+    data = lk.simulate.latent_study(200, null_share=0.8, rng=rng)
+    result = lk.jackstraw_subspace(data.Y, lambda Y: Y.mean(axis=0), B=50, rng=rng)
+    return Trial(data.is_null, result.pvalues, lk.linear_test(data.Y, result.latent.T).pvalues)
+
+
 def pca(data, trial, limit=0.058, power=0.2):
     return Scenario("PCA", data, trial, 200, 8, limit, power)
 
@@ -60,7 +66,9 @@ SCENARIOS = [
     ),
     pca("one column three times as noisy", partial(study, column_sd=ONE_NOISY), 0.07, 0),
     pca("one noisy column, pure noise", partial(study, column_sd=ONE_NOISY, null_share=1), 0.07),
+    pca("one column ten times as noisy", partial(study, column_sd=np.r_[10, np.ones(19)]), 0.07, 0),
     pca("a batch as covariate, r = 2", partial(batch_effect, r=2, null_share=0.8)),
     pca("a batch as covariate, nothing else", partial(batch_effect, r=1, null_share=1)),
     pca("PC2 adjusted for a stronger PC1", second_component),
+    Scenario("Any subspace", "column means, 200 × 20", column_means, 200, 8, least_power=0.2),
 ]

@@ -58,7 +58,6 @@ class ClusterJackstraw(Jackstraw):
 
         With an estimate of π0 near 0, even rows that are plainly noise would count as members.
         """
-        # Among many tiny p-values, a kernel density mistakes a lone large one for a peak.
         # The local FDR cannot be lower than the FDR of the rows up to there.
         p = np.asarray(self.pvalues)
         pip = np.minimum(fdr.pip(p, pi0=1), 1 - fdr.qvalues(p, pi0=1))
