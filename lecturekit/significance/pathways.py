@@ -1,13 +1,15 @@
 """Over-representation: does a cluster hold more of a pathway's proteins than chance would give?"""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import reduce
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from lecturekit.arrays import Array
@@ -19,8 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 __all__ = ["Enrichment", "enrichment"]
-
-COLUMNS = ["cluster", "pathway", "name", "measured", "sites", "proteins", "expected", "p"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -93,29 +93,33 @@ def enrichment(
     sites = _counted(background, "background")
     clusters = _clusters(members, sites)
     tested, names = _pathways(pathways, sites, check_count(min_size, "min_size"))
-    stratum = {protein: count if match_sites else 1 for protein, count in sites.items()}
-    available = Counter(stratum.values())
-    in_pathway = {key: Counter(map(stratum.__getitem__, found)) for key, found in tested.items()}
-    hypergeometric = cache(_hypergeometric)
 
-    rows = []
-    for cluster, own in clusters.items():
-        drawn = Counter(map(stratum.__getitem__, own))
-        for key, proteins in tested.items():
-            # Each stratum is an urn, and the overlap is the sum of the draws from all urns.
-            urns = [(available[s], n, drawn[s]) for s, n in in_pathway[key].items() if s in drawn]
-            shared, chances = proteins & own.keys(), np.ones(1)
-            for urn in urns if shared else ():
-                chances = np.convolve(chances, hypergeometric(*urn))
-            expected = sum(marked * draws / size for size, marked, draws in urns)
-            counts = (len(proteins), sum(map(own.__getitem__, shared)), len(shared), expected)
-            rows.append((cluster, key, names.get(key, key), *counts, chances[len(shared) :].sum()))
+    # 1. Count what each cluster shares with each pathway.
+    in_pathway, in_cluster = _incidence(tested.values(), sites), _site_counts(clusters, sites)
+    shared = in_pathway @ np.sign(in_cluster)
+    # 2. Proteins with equally many sites form an urn, from which each cluster has drawn some.
+    strata = np.fromiter(sites.values(), int) if match_sites else np.ones(len(sites), int)
+    in_urn = np.equal.outer(strata, np.unique(strata)).astype(int)
+    sizes, marked, drawn = in_urn.sum(axis=0), in_pathway @ in_urn, np.sign(in_cluster).T @ in_urn
+    # 3. Find the chance that random draws would share as many.
+    p = np.ravel([_tails(sizes, marked, *own) for own in zip(drawn, shared.T, strict=True)])
+    p = p.clip(np.finfo(float).tiny, 1)
 
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    table["p"] = table["p"].astype(float).clip(np.finfo(float).tiny, 1)
-    # Counts give coarse p-values, many of them 1, from which π0 cannot be estimated.
-    table["q"] = qvalues(table["p"], pi0=1) if rows else table["p"]
-    notes = ["Proteins were compared with others that have as many sites."] * (len(available) > 1)
+    table = pd.DataFrame(
+        {
+            "cluster": [cluster for cluster in clusters for _ in tested],
+            "pathway": list(tested) * len(clusters),
+            "name": [names.get(key, key) for key in tested] * len(clusters),
+            "measured": np.tile(marked.sum(axis=1), len(clusters)),
+            "sites": (in_pathway @ in_cluster).T.ravel(),
+            "proteins": shared.T.ravel(),
+            "expected": (drawn / sizes @ marked.T).ravel(),
+            "p": p,
+            # Counts give coarse p-values, many of them 1, from which π0 cannot be estimated.
+            "q": qvalues(p, pi0=1) if clusters else p,
+        }
+    )
+    notes = ["Proteins were compared with others that have as many sites."] * (len(sizes) > 1)
     notes += ["There are no members to test."] * (not any(clusters.values()))
     title = (
         f"Enrichment of {len(tested)} pathway{'s' * (len(tested) != 1)} in {len(clusters)} "
@@ -124,13 +128,43 @@ def enrichment(
     return Enrichment(table, title, tuple(notes))
 
 
-def _hypergeometric(size: int, marked: int, draws: int) -> Array:
-    """The chances of 0, 1, … marked items in ``draws`` from ``size`` without replacement."""
-    x = np.arange(min(marked, draws) + 1)
-    cells = np.array([x, marked - x, draws - x, size - marked - draws + x])
-    logs = np.where(cells[3] < 0, -np.inf, -gammaln(np.abs(cells) + 1).sum(axis=0))
-    weights = np.exp(logs - logs.max())
-    return weights / weights.sum()
+def _tails(sizes: Array, marked: Array, drawn: Array, shared: Array) -> Array:
+    """For each pathway, the chance of ``shared`` or more marked proteins from all urns together."""
+    chances: dict[int, list[Array]] = {i: [] for i in np.flatnonzero(shared).tolist()}
+    for urn in np.flatnonzero(drawn):
+        by_count = _hypergeometric(sizes[urn], np.unique(marked[:, urn]), drawn[urn])
+        counts = marked[:, urn].tolist()
+        for i in filter(counts.__getitem__, chances):
+            chances[i].append(by_count[counts[i]])
+    p = np.ones(len(shared))
+    for i, of_urns in chances.items():
+        p[i] = reduce(np.convolve, of_urns)[shared[i] :].sum()
+    return p
+
+
+def _hypergeometric(size: int, counts: Array, draws: int) -> dict[int, Array]:
+    """For each count of marked items, the chances of 0, 1, … of them in ``draws`` from ``size``."""
+    marked, x = counts[:, None], np.arange(min(counts.max(), draws) + 1)
+    # A negative cell is impossible, and the logarithm of its factorial is infinite.
+    logs = -sum(gammaln(n + 1) for n in (x, marked - x, draws - x, size - marked - draws + x))
+    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
+    weights /= weights.sum(axis=1, keepdims=True)
+    return {count: row[: count + 1] for count, row in zip(counts.tolist(), weights, strict=True)}
+
+
+def _incidence(sets: Collection[Collection[Any]], proteins: Collection[Any]) -> csr_array:
+    """Sets × proteins, with 1 where a set holds a protein."""
+    position = {protein: j for j, protein in enumerate(proteins)}
+    columns = np.fromiter(map(position.__getitem__, chain.from_iterable(sets)), int)
+    starts = np.cumsum([0, *map(len, sets)])
+    return csr_array((np.ones_like(columns), columns, starts), (len(sets), len(proteins)))
+
+
+def _site_counts(clusters: dict[Any, Counter[Any]], proteins: Collection[Any]) -> Array:
+    """Proteins × clusters: how many of a protein's sites a cluster holds."""
+    counts = _incidence(clusters.values(), proteins)
+    counts.data[:] = [count for own in clusters.values() for count in own.values()]
+    return counts.toarray().T
 
 
 def _listed(proteins: Any, name: str) -> list[Any]:
