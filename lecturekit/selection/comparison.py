@@ -195,31 +195,34 @@ class _Trial:
         """One outer fold: tune on its training rows, select on them, and score on the rest."""
         start, train = perf_counter(), fold[0]
         candidates = list(ParameterGrid(grid))
-        settings = candidates[0]
+        selectors = [
+            None if selector is None else self._copy(clone(selector).set_params(**settings))
+            for settings in candidates
+        ]
+        model, best = self._copy(self.model), 0
         if len(candidates) > 1:
             groups = None if self.groups is None else self.groups[train]
             is_classes = self.classes is not None
             inner = make_folds(self.inner_cv, self.y[train], is_classes, self.seed, groups)
             means = [
-                np.mean([self._score(selector, option, (train[a], train[b]))[0] for a, b in inner])
-                for option in candidates
+                np.mean([self._score(option, model, (train[a], train[b]))[0] for a, b in inner])
+                for option in selectors
             ]
             if np.isnan(means).all():
                 raise ValueError("The inner folds are too small to be scored. Lower inner_cv.")
-            settings = candidates[np.isclose(means, np.nanmax(means), 1e-12, 0).argmax()]
-        score, kept = self._score(selector, settings, fold)
-        return score, kept, perf_counter() - start, settings
+            best = int(np.isclose(means, np.nanmax(means), 1e-12, 0).argmax())
+        score, kept = self._score(selectors[best], model, fold)
+        return score, kept, perf_counter() - start, candidates[best]
 
-    def _score(self, selector: Any, settings: Any, fold: Fold) -> tuple[float, Array]:
+    def _score(self, selector: Any, model: Any, fold: Fold) -> tuple[float, Array]:
         train, held_out = fold
         y = self.y if self.classes is None else self.classes[self.y]
         kept = np.ones(self.X.shape[1], dtype=bool)
         if selector is not None:
-            selector = self._copy(clone(selector).set_params(**settings))
-            kept = _support(selector.fit(self.X[train], y[train]), len(kept))
+            kept = _support(clone(selector).fit(self.X[train], y[train]), len(kept))
         guess = DummyRegressor() if self.classes is None else DummyClassifier()
         X = self.X[:, kept]
-        model = (self._copy(self.model) if kept.any() else guess).fit(X[train], y[train])
+        model = (clone(model) if kept.any() else guess).fit(X[train], y[train])
         return check_scoring(model, self.scoring)(model, X[held_out], y[held_out]), kept
 
     def _copy(self, estimator: Any) -> Any:
