@@ -30,7 +30,10 @@ class Layouts:
 def _room_needed(ax: Axes) -> Hashable:
     """The sizes of whatever sticks out of the axes."""
     ticks = [
-        max(map(len, axis.get_major_formatter().format_ticks(axis.get_majorticklocs())), default=0)
+        max(
+            map(len, axis.get_major_formatter().format_ticks([*axis.get_majorticklocs()])),
+            default=0,
+        )
         for axis in (ax.xaxis, ax.yaxis)
     ]
     lines = [len(text.splitlines()) for text in (ax.get_title(), ax.get_xlabel(), ax.get_ylabel())]

@@ -26,6 +26,7 @@ __all__ = ["BackwardElimination", "ForwardSelection"]
 class Stepwise(Selector):
     """The search that both directions share. A *move* adds or removes one feature."""
 
+    _varies: Array
     _forward: bool
 
     def __init__(

@@ -49,7 +49,7 @@ def residuals_after_removing(train: Array, test: Array) -> Array:
     With H = (XᵀX)⁻¹, removing feature j changes the coefficients β by −H[j] β[j] / H[j, j].
     """
     k = len(train) - 1
-    triangle = np.linalg.qr(train.T, mode="r")
+    triangle = np.asarray(np.linalg.qr(train.T, mode="r"))
     if _is_singular(triangle[:k, :k]):
         return np.full((k, test.shape[1]), np.nan)
     inverse = np.linalg.inv(triangle[:k, :k])  # H = inverse @ inverse.T
@@ -94,7 +94,8 @@ class LeastSquares:
             scores = self._mean_score(inside, residuals_after_removing)
             return scores[np.searchsorted(inside, candidates)]
         return self._mean_score(
-            [*inside, *candidates], lambda *fold: residuals_after_adding(*fold, len(inside))
+            [*inside, *candidates],
+            lambda train, test: residuals_after_adding(train, test, len(inside)),
         )
 
     def _mean_score(self, features: Any, residuals: Callable[..., Array]) -> Array:

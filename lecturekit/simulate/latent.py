@@ -84,7 +84,9 @@ def latent_study(
     followers = np.arange(round(m * (1 - null_share)))
     B = np.zeros((m, r))
     B[followers, followers % r] = as_numbers(effect, "effect") * rng.uniform(size=len(followers))
-    return LatentStudy(B @ L + spread * _noise(noise, (m, n), rng), B, L, ~B.any(axis=1))
+    return LatentStudy(
+        B @ L + spread * _noise(noise, (m, n), rng), B, L, np.count_nonzero(B, axis=1) == 0
+    )
 
 
 def _latent_variables(shape: str, r: int, n: int, rng: np.random.Generator) -> Array:
