@@ -47,11 +47,12 @@ def yeast_gene(rank: int = 1) -> Chart:
     Y, fit, result = _analysis("permute")
     gene = result.statistic.sort_values(ascending=False).index[rank - 1]
     fitted = Y.loc[gene].mean() + fit.loadings.loc[gene] @ fit.components
+    explained = fitted.var() / Y.loc[gene].var()
     return lk.plots.lines(
         Y.columns,
         {"measured": Y.loc[gene], "fit by PC1 and PC2": fitted},
         colors={"fit by PC1 and PC2": REFERENCE},
         xlabel="minutes",
         ylabel="expression",
-        title=f"{gene}: F = {result.statistic[gene]:.1f}, q = {result.qvalues[gene]:.1g}",
+        title=f"{gene}: the fit explains {explained:.0%}, q = {result.qvalues[gene]:.2g}",
     )
