@@ -63,7 +63,7 @@ def curve_fitting(degree: int = 1) -> Chart:
     lk.plots.scatter(x, y, xlabel="x", ylabel="y", title=f"Degree {degree}", ax=left)
     left.plot(grid, np.polyval(np.polyfit(x, y, degree), grid), color=PALETTE[2])
     left.set_ylim(-2, 2)
-    title = "Training {:.2f}, held out {:.2f}".format(*(e[degree] for e in errors.values()))
+    title = "Training {:.2f}, cross-validated {:.2f}".format(*(e[degree] for e in errors.values()))
     lk.plots.lines(degrees, errors, xlabel="degree", ylabel="squared error", title=title, ax=right)
     right.axvline(degree, color=PALETTE[2], linewidth=8, alpha=0.3)
     right.set_ylim(0, 1)

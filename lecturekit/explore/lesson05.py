@@ -93,6 +93,8 @@ def prostate_path(alpha: float = 0.5, penalty: float = 1.0) -> Chart:
         ax=right,
     )
     right.set_xlim(-0.2, 0.75)
+    for name, shade in zip(right.get_yticklabels(), shades, strict=True):
+        name.set(color=shade, fontweight="bold")  # the names are the key to the paths
     return figure
 
 

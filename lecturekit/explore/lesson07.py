@@ -25,7 +25,7 @@ def imprecise_labels(wrong: int = 4, followers: int = 100) -> Chart:
     figure, axes = canvas(2, sharey=True)
     patients = np.arange(1, 21)
     for ax, (name, estimate), colour in zip(axes, estimates.items(), PALETTE[1:], strict=False):
-        ax.step(patients, truth, where="mid", color=NULL, label="true state, L")
+        ax.step(patients, truth, where="mid", color=NULL, label="true state")
         ax.plot(patients, estimate, "o", color=colour, markersize=8)
         title = f"{name}: correlation {np.corrcoef(estimate, truth)[0, 1]:.2f}"
         ax.set(xlabel="patient", title=title, ylim=(-2.5, 2.5), xticks=[1, 5, 10, 15, 20])
