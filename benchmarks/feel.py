@@ -21,6 +21,8 @@ def redraw_seconds(lesson: Lesson) -> list[tuple[float, str]]:
     waits = []
     for explorer in lesson.explorers.all():
         for number, control in enumerate(lesson.controls(explorer), 1):
+            if number > 1:  # one setting can leave another control with nothing to change
+                lesson.reset(explorer)
             name = f"`{lesson.source_of(explorer)}`, control {number}"
             waits.append((lesson.change(explorer, control), name))
     return waits

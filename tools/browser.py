@@ -158,6 +158,12 @@ class Lesson:
                 .model.sharedModel.source.split('\\n').pop()"""
         )
 
+    def reset(self, explorer: Locator) -> None:
+        """Run an explorer's cell again, which puts its controls back where they start."""
+        self.go_to(explorer)
+        self.command("notebook:run-cell")
+        self._until(f"{NOTEBOOK}.content.activeCell.node.querySelector('.widget-image')?.width")
+
     def controls(self, explorer: Locator) -> list[Locator]:
         """The sliders and menus of an explorer."""
         return explorer.locator(".noUi-target, select").all()

@@ -79,5 +79,5 @@ def test_a_lesson_reads_runs_and_presents(lesson, name):
     assert len(slides) > 5
     assert [slide for slide in slides if slide["too_tall"] > 0 or slide["too_wide"] > 0] == []
     for explorer in lesson.explorers.all():
-        assert_responds(lesson, explorer, lesson.controls(explorer)[-1])
+        assert_responds(lesson, explorer, lesson.controls(explorer)[0])
     assert lesson.errors == []
