@@ -1,17 +1,20 @@
 """Selection by the importances of a random forest or of boosted trees."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import ensemble
+from sklearn import config_context, ensemble
+from sklearn.tree import DecisionTreeRegressor
 
 from lecturekit.arrays import Array, Data, row_squares
 from lecturekit.inputs import check_choice, check_count
 from lecturekit.progress import progress
+from lecturekit.resampling.rounds import run_rounds
 from lecturekit.selection.base import Selector
 from lecturekit.selection.columns import category_codes
 from lecturekit.selection.folds import make_folds, seed_from
-from lecturekit.selection.importance import oob_importance
+from lecturekit.selection.importance import error_rises, oob_importance
 from lecturekit.selection.learners import standardised
 
 __all__ = ["TreeSelector"]
@@ -20,6 +23,11 @@ __all__ = ["TreeSelector"]
 SHUFFLED_ROWS = 300
 #: Shuffled copies are predicted together, up to this many numbers at a time.
 BATCH_NUMBERS = 2**22
+#: Breiman's defaults: √p candidates a split for classes, and p/3 for measurements.
+FOREST_SETTINGS: dict[str, dict[str, Any]] = {
+    "classification": {"max_features": "sqrt"},
+    "regression": {"max_features": 1 / 3, "min_samples_leaf": 5},
+}
 
 
 class TreeSelector(Selector):
@@ -116,11 +124,13 @@ class TreeSelector(Selector):
     def _importances(self, X: Array, y: Array, rng: np.random.Generator) -> Array:
         if self.importance == "impurity":
             return np.nan_to_num(self._grow(X, y, rng).feature_importances_)
-        if self.model == "forest":
+        if self.model == "forest" and self.model_params:
             return oob_importance(self._grow(X, y, rng), X, y, rng=rng)
+        targets = y[:, None] if self.classes_ is None else np.eye(len(self.classes_))[y]
+        if self.model == "forest":
+            return self._forest_importances(X, targets, rng)
         # Every boosted tree depends on every row, so rows have to be held out.
         folds = make_folds(self.cv, y, self.classes_ is not None, seed_from(rng))
-        targets = y[:, None] if self.classes_ is None else np.eye(len(self.classes_))[y]
         rises = np.zeros(X.shape[1])
         for train, held_out in progress(folds, len(folds), "Folds"):
             seen, codes = np.unique(y[train], return_inverse=True)
@@ -133,11 +143,21 @@ class TreeSelector(Selector):
             rises += held_out_importance(model, X[held_out], truth, rng)
         return rises / len(folds)
 
+    def _forest_importances(self, X: Array, targets: Array, rng: np.random.Generator) -> Array:
+        """Breiman's forest a tree at a time, which spares scikit-learn's set-up of each tree."""
+        # Squared error on class indicators is the Gini criterion. Two classes need just one.
+        if targets.shape[1] == 2:
+            targets = targets[:, 1:].copy()
+        grow = partial(_bagged_rises, X, targets, FOREST_SETTINGS[self.task_])
+        batches = run_rounds(
+            grow, self.n_estimators, batch=25, rng=rng, n_jobs=self.n_jobs, label="Trees"
+        )
+        return sum(batches) / self.n_estimators / (2 if targets.shape[1] > 1 else 1)
+
     def _grow(self, X: Array, y: Array, rng: np.random.Generator) -> Any:
         kind = "Regressor" if self.classes_ is None else "Classifier"
         if self.model == "forest":
-            # Breiman's defaults: √p candidates a split for classes, and p/3 for measurements.
-            tuned = {"max_features": 1 / 3, "min_samples_leaf": 5} if kind == "Regressor" else {}
+            tuned = FOREST_SETTINGS[self.task_]
             model = getattr(ensemble, f"RandomForest{kind}")(n_jobs=self.n_jobs, **tuned)
         elif self.model == "boosting":
             model = getattr(ensemble, f"GradientBoosting{kind}")(subsample=0.5)
@@ -152,6 +172,20 @@ class TreeSelector(Selector):
     @property
     def _score_label(self) -> str:  # type: ignore[override]
         return f"{self.importance} importance"
+
+
+def _bagged_rises(
+    X: Array, targets: Array, settings: dict[str, Any], count: int, rng: np.random.Generator
+) -> Array:
+    """Grow each tree on a bootstrap sample, and sum the rises in error on the rows left out."""
+    n, rises = len(X), np.zeros(X.shape[1])
+    tree = DecisionTreeRegressor(**settings, random_state=np.random.RandomState(rng.bit_generator))
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        for _ in range(count):
+            times_drawn = np.bincount(rng.integers(n, size=n), minlength=n)
+            tree.fit(X, targets, times_drawn, check_input=False)
+            rises += error_rises(tree, X, targets, np.flatnonzero(times_drawn == 0), rng)
+    return rises
 
 
 def held_out_importance(model: Any, X: Array, truth: Array, rng: np.random.Generator) -> Array:

@@ -38,6 +38,15 @@ def test_impurity_equals_scikit_learns():
     assert_array_equal(fitted.get_support(), forest.feature_importances_ > 1 / 6)
 
 
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_trees_grown_one_at_a_time_agree_with_scikit_learns_forest(classes):
+    X = np.random.default_rng(0).normal(size=(300, 4))
+    y = 2 * X[:, 0] + X[:, 1]
+    y = y.argsort().argsort() * classes // 300 if classes else y
+    forest = quick(n_estimators=100, model_params={"bootstrap": True}).fit(X, y)
+    assert_allclose(quick(n_estimators=100).fit(X, y).scores_, forest.scores_, rtol=0.15, atol=0.02)
+
+
 def test_held_out_importance_agrees_with_scikit_learns():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(4000, 4))
