@@ -25,10 +25,7 @@ def as_target(y: Data, X: Matrix, task: str = "auto") -> Target:
     check_choice(task, "task", TASKS)
     column = as_column(y, X)
     if task == "regression" or (task == "auto" and not holds_classes(column)):
-        values = as_numbers(column, "y")
-        if np.all(values == values[0]):
-            raise ValueError("y is constant (one class or value), so no feature can explain it.")
-        return Target(values, None)
+        return Target(_varying_numbers(column), None)
     codes, classes = pd.factorize(column, sort=True)
     _require_two_classes(classes)
     if len(classes) > max(2, len(codes) / 2) and not holds_classes(column):
@@ -61,7 +58,7 @@ def as_measurement(y: Data, X: Matrix) -> Array:
     if len(column) < 3:
         raise ValueError(f"X has {len(column)} rows, but testing a correlation needs at least 3.")
     if column.dtype.kind in "iuf":
-        return as_target(column.to_numpy(), X, "regression").values
+        return _varying_numbers(column)
     codes, classes = pd.factorize(column, sort=True)
     _require_two_classes(classes)
     if len(classes) > 2:
@@ -70,6 +67,13 @@ def as_measurement(y: Data, X: Matrix) -> Array:
             "Use anova or kruskal."
         )
     return codes.astype(float)
+
+
+def _varying_numbers(column: pd.Series) -> Array:
+    values = as_numbers(column, "y")
+    if np.all(values == values[0]):
+        raise ValueError("y is constant (one class or value), so no feature can explain it.")
+    return values
 
 
 def _require_two_classes(classes: pd.Index) -> None:
