@@ -175,7 +175,7 @@ def _listed(proteins: Any, name: str) -> list[Any]:
 
 def _counted(proteins: Any, name: str) -> Counter[Any]:
     listed = _listed(proteins, name)
-    missing = pd.isna(pd.Series(listed, dtype=object))
+    missing = pd.isna(np.fromiter(listed, object))
     if missing.any():
         raise ValueError(f"{name} has no protein at row {missing.argmax()}. Name it or omit it.")
     return Counter(listed)
