@@ -64,12 +64,13 @@ def test_a_slider_changes_the_picture(lesson):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_reads_runs_and_presents(lesson, name):
+    pictures = lesson.page.locator(".jp-RenderedImage img")
+    expect(pictures.nth(stored_explorers(name) - 1)).to_be_attached(timeout=60_000)
     assert lesson.complaints() == []
-    assert lesson.page.locator(".jp-RenderedImage img").count() >= stored_explorers(name)
 
     lesson.run_all()
     assert lesson.complaints() == []
-    assert lesson.explorers.count() >= max(1, stored_explorers(name))
+    expect(lesson.explorers.nth(stored_explorers(name) - 1)).to_be_attached(timeout=60_000)
     for explorer in lesson.explorers.all():
         assert_responds(lesson, explorer, lesson.controls(explorer)[0])
     assert_quiz_answers(lesson, name[:2])
