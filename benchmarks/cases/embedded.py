@@ -63,7 +63,7 @@ def forest_importance(n, p):
         f"forest, out-of-bag permutation, {n} × {p}, 200 trees",
         lambda: lk.TreeSelector(random_state=0).fit(X, y),
         [RPeer("R ranger", code, {"X": X, "y": y}, ["ranger"], setup)],
-        "one thread each; nearly all our time is scikit-learn growing the trees",
+        "one thread each; most of our time is in scikit-learn's fit of each tree",
     )
 
 
@@ -97,6 +97,12 @@ def pmd(m, n):
         [RPeer("R PMA", code, {"X": Y.T}, ["PMA"])],
         "both run to convergence",
     )
+
+
+@case("shrunken_lfa", small={"m": 1000, "n": 100}, large={"m": 10_000, "n": 500})
+def shrunken_lfa(m, n):
+    G = lk.simulate.admixed(m, n, null_share=0.5, rng=0).G
+    return Race(f"{m:,} × {n}, r = 2, B = 10", lambda: lk.shrunken_lfa(G, 2, B=10, rng=0))
 
 
 @case("compare_selectors", small={"n": 100, "p": 50}, large={"n": 200, "p": 5000}, target=2)

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeRegressor
 
 import lecturekit as lk
@@ -155,4 +156,44 @@ def occam(n):
             )
         ],
         "Both fit the same scikit-learn trees.",
+    )
+
+
+@case("bellman", small={"n": 400, "p": 200}, large={"n": 4000, "p": 2000})
+def bellman(n, p):
+    X, y = map(np.asarray, lk.simulate.weak_features(n, p, rng=0))
+    model, dimensions = GaussianNB(), [1, 10, p // 2, p]
+
+    def in_a_loop(peer):
+        splits = peer.StratifiedShuffleSplit(5, train_size=n // 4, random_state=0)
+        return [peer.cross_val_score(model, X[:, :d], y, cv=splits) for d in dimensions]
+
+    return Race(
+        f"naive Bayes, {n} × {p}, 4 dimensions, 5 splits",
+        lambda: lk.bellman({"Bayes": model}, X, y, dimensions, n_train=n // 4, rng=0),
+        [PythonPeer("scikit-learn", "sklearn.model_selection", in_a_loop)],
+        "Both fit the same scikit-learn model.",
+    )
+
+
+@case("interval_coverage", small={"n": 20, "studies": 50}, large={"n": 200, "studies": 200})
+def interval_coverage(n, studies):
+    B = 1999
+
+    def draw(rng):
+        return rng.exponential(size=n)
+
+    def in_a_loop(stats):
+        rng = np.random.default_rng(0)
+        for _ in range(studies):
+            data = (draw(rng),)
+            first = stats.bootstrap(data, np.mean, n_resamples=B, batch=2**18 // n, rng=rng)
+            for method in ("basic", "percentile"):
+                stats.bootstrap(data, np.mean, n_resamples=0, method=method, bootstrap_result=first)
+
+    return Race(
+        f"mean, n = {n}, {studies} studies, B = {B}",
+        lambda: lk.interval_coverage(draw, np.mean, 1, studies=studies, B=B, rng=0),
+        [PythonPeer("SciPy, in a loop", "scipy.stats", in_a_loop)],
+        "Both reuse a study's resamples for all its intervals; SciPy has no normal interval.",
     )
