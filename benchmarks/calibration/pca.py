@@ -22,6 +22,9 @@ def study(rng, r=1, **settings):
     return both_tests(data.Y, data.is_null, rng, r)
 
 
+strong = partial(study, null_share=0.8, effect=2)
+
+
 def unequal_rows(rng):
     return study(rng, row_sd=rng.uniform(0.5, 2, 1000), effect=2)
 
@@ -64,6 +67,8 @@ SCENARIOS = [
     pca(
         "column SDs from 2 to 1, pure noise", partial(study, column_sd=SLOPING, null_share=1), 0.07
     ),
+    pca("column SDs from 2 to 1, strong signal", partial(strong, column_sd=SLOPING), 0.07),
+    pca("one noisy column, strong signal", partial(strong, column_sd=ONE_NOISY), 0.07),
     pca("one column three times as noisy", partial(study, column_sd=ONE_NOISY), 0.07, 0),
     pca("one noisy column, pure noise", partial(study, column_sd=ONE_NOISY, null_share=1), 0.07),
     pca("one column ten times as noisy", partial(study, column_sd=np.r_[10, np.ones(19)]), 0.07, 0),
