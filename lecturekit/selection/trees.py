@@ -152,7 +152,9 @@ class TreeSelector(Selector):
         batches = run_rounds(
             grow, self.n_estimators, batch=25, rng=rng, n_jobs=self.n_jobs, label="Trees"
         )
-        return sum(batches) / self.n_estimators / (2 if targets.shape[1] > 1 else 1)
+        return (
+            np.sum(list(batches), axis=0) / self.n_estimators / (2 if targets.shape[1] > 1 else 1)
+        )
 
     def _grow(self, X: Array, y: Array, rng: np.random.Generator) -> Any:
         kind = "Regressor" if self.classes_ is None else "Classifier"

@@ -146,7 +146,7 @@ def _hypergeometric(size: int, counts: Array, draws: int) -> dict[int, Array]:
     """For each count of marked items, the chances of 0, 1, … of them in ``draws`` from ``size``."""
     marked, x = counts[:, None], np.arange(min(counts.max(), draws) + 1)
     # A negative cell is impossible, and the logarithm of its factorial is infinite.
-    logs = -sum(gammaln(n + 1) for n in (x, marked - x, draws - x, size - marked - draws + x))
+    logs: Any = -sum(gammaln(n + 1) for n in (x, marked - x, draws - x, size - marked - draws + x))
     weights = np.exp(logs - logs.max(axis=1, keepdims=True))
     weights /= weights.sum(axis=1, keepdims=True)
     return {count: row[: count + 1] for count, row in zip(counts.tolist(), weights, strict=True)}
