@@ -22,7 +22,9 @@ def study(rng, r=1, **settings):
     return both_tests(data.Y, data.is_null, rng, r)
 
 
-strong = partial(study, null_share=0.8, effect=2)
+def r_chosen(rng):
+    data = lk.simulate.latent_study(null_share=0.8, effect=2, column_sd=ONE_NOISY, rng=rng)
+    return both_tests(data.Y, data.is_null, rng, r=None)
 
 
 def unequal_rows(rng):
@@ -67,8 +69,12 @@ SCENARIOS = [
     pca(
         "column SDs from 2 to 1, pure noise", partial(study, column_sd=SLOPING, null_share=1), 0.07
     ),
-    pca("column SDs from 2 to 1, strong signal", partial(strong, column_sd=SLOPING), 0.07),
-    pca("one noisy column, strong signal", partial(strong, column_sd=ONE_NOISY), 0.07),
+    pca(
+        "column SDs from 2 to 1, strong signal",
+        partial(study, null_share=0.8, effect=2, column_sd=SLOPING),
+        0.07,
+    ),
+    pca("one noisy column, strong signal, r chosen", r_chosen, 0.07),
     pca("one column three times as noisy", partial(study, column_sd=ONE_NOISY), 0.07, 0),
     pca("one noisy column, pure noise", partial(study, column_sd=ONE_NOISY, null_share=1), 0.07),
     pca("one column ten times as noisy", partial(study, column_sd=np.r_[10, np.ones(19)]), 0.07, 0),

@@ -1,8 +1,10 @@
 """Reuse the positions of a figure's axes: finding them is a third of the time to draw it."""
 
+import re
 from collections.abc import Hashable
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.transforms import Bbox
 
 from lecturekit.plots.style import Chart, styled
@@ -29,15 +31,17 @@ class Layouts:
 
 def _room_needed(ax: Axes) -> Hashable:
     """The sizes of whatever sticks out of the axes."""
-    ticks = [
-        max(
-            map(len, axis.get_major_formatter().format_ticks([*axis.get_majorticklocs()])),
-            default=0,
-        )
-        for axis in (ax.xaxis, ax.yaxis)
-    ]
+    ticks = [_widest_tick(axis) for axis in (ax.xaxis, ax.yaxis)]
     lines = [len(text.splitlines()) for text in (ax.get_title(), ax.get_xlabel(), ax.get_ylabel())]
     legend = ax.get_legend()
     beside = legend and legend.get_bbox_to_anchor().width == 0
     key = max(len(text.get_text()) for text in legend.texts) if legend and beside else 0
     return (ax.axison, *ticks, *lines, key)
+
+
+def _widest_tick(axis: Axis) -> str:
+    """The longest tick label in view, with 0 for every digit, since digits are equally wide."""
+    places, (low, high) = axis.get_majorticklocs().tolist(), sorted(axis.get_view_interval())
+    labels = zip(places, axis.get_major_formatter().format_ticks(places), strict=True)
+    shown = (re.sub(r"\d", "0", label) for place, label in labels if low <= place <= high)
+    return max(shown, key=len, default="")

@@ -51,7 +51,7 @@ def curve_fitting(degree: int = 1) -> Chart:
     x = np.linspace(-1, 1, 25)
     y = np.sin(3 * x) + np.random.default_rng(0).normal(0, 0.35, len(x))
     fold, degrees = np.arange(len(x)) % 5, np.arange(11)
-    errors: dict[str, list[float]] = {"training": [], "cross-validated": []}
+    errors: dict[str, list[np.floating]] = {"training": [], "cross-validated": []}
     for d in degrees:
         fits = [np.polyfit(x[fold != k], y[fold != k], d) for k in range(5)]
         held_out = np.choose(fold, [np.polyval(fit, x) for fit in fits])

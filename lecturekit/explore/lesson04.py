@@ -134,7 +134,9 @@ def boruta_rounds(round: int = 5) -> Chart:
     left.set_title(f"Round {round}: {(importance > shadow).sum()} of {importance.count()} hit")
 
     t = np.arange(1, ROUNDS + 1)
-    enough = np.array([np.sum(verdicts(np.arange(k + 1), k, 0.01 / p) != "confirmed") for k in t])
+    enough = np.array(
+        [np.sum(verdicts(np.arange(k + 1), k, 0.01 / p) != "confirmed") for k in t.tolist()]
+    )
     right.fill_between(
         t, enough - 0.5, t + 0.5, where=enough <= t, color=SELECTED, alpha=0.25, lw=0
     )

@@ -35,7 +35,7 @@ STYLE: dict[Any, Any] = {
     "ytick.labelsize": 12,
     "legend.fontsize": 12,
     "legend.framealpha": 0.85,
-    "legend.edgecolor": "none",
+    "legend.edgecolor": "#bbbbbb",
     "lines.linewidth": 2,
     "figure.facecolor": "white",
     # A feature named $a$ stays that text.
