@@ -208,6 +208,9 @@ _TIME_THE_REDRAW = """picture => {
         document.addEventListener(event, () => released = performance.now(), {capture: true});
     const painted = () => window.redraw = performance.now() - released;
     picture.addEventListener("load", () => requestAnimationFrame(painted), {once: true});
+    // A file that cannot be read that way round gives a message in place of the picture.
+    new MutationObserver(() => picture.offsetParent || requestAnimationFrame(painted))
+        .observe(picture, {attributeFilter: ["style"]});
 }"""
 
 _MEASURE_SLIDES = """async () => {

@@ -41,7 +41,7 @@ def _room_needed(ax: Axes) -> Hashable:
 
 def _widest_tick(axis: Axis) -> str:
     """The longest tick label in view, with 0 for every digit, since digits are equally wide."""
-    places, (low, high) = axis.get_majorticklocs().tolist(), sorted(axis.get_view_interval())
+    places, (low, high) = list(axis.get_majorticklocs()), sorted(axis.get_view_interval())
     labels = zip(places, axis.get_major_formatter().format_ticks(places), strict=True)
     shown = (re.sub(r"\d", "0", label) for place, label in labels if low <= place <= high)
     return max(shown, key=len, default="")
