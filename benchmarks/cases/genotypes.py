@@ -1,9 +1,6 @@
 """Logistic factors and their jackstraw, beside R's lfa, gcatest and jackstraw."""
 
-from typing import Any
-
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import lecturekit as lk
 from benchmarks.peers import RPeer, Unavailable
@@ -17,11 +14,6 @@ def genotypes(source: str) -> np.ndarray:
         return getattr(lk.datasets, source)().G.to_numpy()
     except lk.datasets.DataUnavailable as error:
         raise Unavailable(f"no copy of {source}") from error
-
-
-def on_two_cores(G: np.ndarray, r: int, **options: Any) -> object:
-    with threadpool_limits(1):
-        return lk.jackstraw_lfa(G, r, rng=0, n_jobs=2, **options)
 
 
 def in_r(name: str, code: str, G: np.ndarray, r: int, **options: bool) -> RPeer:
@@ -53,7 +45,7 @@ def jackstraw_lfa(source: str, s: int, B: int) -> Race:
         "{:,} × {}, r = 3, s = {}, B = {}".format(*G.shape, s, B),
         lambda: lk.jackstraw_lfa(G, 3, shuffle="permute", s=s, B=B, rng=0),
         [in_r("R jackstraw", code, G, 3, jackstraw=True)],
-        remark="Both permute whole genotypes, with one worker.",
+        remark="Both permute whole genotypes.",
     )
 
 
@@ -67,6 +59,6 @@ def genome_scale(m: int) -> Race:
     G = lk.simulate.admixed(m, 940, populations=6, missing=0.001, rng=0).G
     return Race(
         f"{m:,} × 940, r = 5, sB = m",
-        lambda: on_two_cores(G, 5, s=-(-m // 10), B=10),
-        remark="With n_jobs=2. The peak memory includes the genotypes.",
+        lambda: lk.jackstraw_lfa(G, 5, s=-(-m // 10), B=10, rng=0),
+        remark="The peak memory includes the genotypes.",
     )

@@ -95,8 +95,13 @@ def jackstraw_cluster(
             best = 0 * chosen if pool else _counterparts(refit, centers)[F.argmax(axis=1)]
             return np.column_stack([F.max(axis=1), best])
 
-        score = refitting(rows.raw, procedure)
-        null, best = null_statistics(rows.raw, score, plan, rng=rng, n_jobs=n_jobs, batch=5).T
+        score, numbers = (
+            refitting(rows.raw, procedure),
+            _distances(method, preprocess, len(everyone)),
+        )
+        null, best = null_statistics(
+            rows.raw, score, plan, rng=rng, n_jobs=n_jobs, batch=5, numbers=numbers
+        ).T
 
     # 3. Count how often a shuffled row scored as high.
     p = empirical_pvalues(observed, null)
@@ -120,6 +125,11 @@ def signed_f(partition: Partition, chosen: Array, rows: Rows) -> Array:
     r[np.arange(len(chosen)), partition.labels[chosen]] = np.sum(values * without_self, axis=1)
     # The floor keeps a perfect fit finite.
     return rows.freedom(values.shape[1]) * r * np.abs(r) / np.maximum(1 - r**2, 1e-14)
+
+
+def _distances(method: Any, preprocess: Any, m: int) -> int:
+    """The size of PAM's table of distances, if rounds may safely hold one each in threads."""
+    return m * m if method == "pam" and preprocess is None and 1000 < m <= 10_000 else 0
 
 
 def _counterparts(refit: Partition, centers: Array) -> Array:

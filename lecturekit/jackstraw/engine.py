@@ -62,9 +62,16 @@ def plan_rounds(
 
 
 def null_statistics(
-    Y: Array, score: Score, plan: Plan, *, rng: Seed, n_jobs: int | None, batch: int = 1
+    Y: Array,
+    score: Score,
+    plan: Plan,
+    *,
+    rng: Seed,
+    n_jobs: int | None,
+    batch: int = 1,
+    numbers: int = 0,
 ) -> Array:
-    """The scores of the s × B shuffled rows, with ``batch`` rounds handed over at a time."""
+    """The scores of the s × B shuffled rows. For ``batch`` and ``numbers``, see ``run_rounds``."""
     candidates = np.flatnonzero(plan.varying)
 
     def some_rounds(rounds: int, rng: np.random.Generator) -> Array:
@@ -73,7 +80,7 @@ def null_statistics(
         return scores.reshape(rounds * plan.s, *scores.shape[2:])
 
     batches = run_rounds(
-        some_rounds, plan.B, batch=batch, rng=rng, n_jobs=n_jobs, label="Jackstraw"
+        some_rounds, plan.B, batch=batch, rng=rng, n_jobs=n_jobs, label="Jackstraw", numbers=numbers
     )
     return np.concatenate(list(batches))
 

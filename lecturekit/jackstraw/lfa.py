@@ -100,7 +100,9 @@ def run_jackstraw_lfa(
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
         return np.stack([*map(one_round, rows, shuffled)])
 
-    null = null_statistics(G, score, plan, rng=rng, n_jobs=n_jobs, batch=batch_size(m * n))
+    null = null_statistics(
+        G, score, plan, rng=rng, n_jobs=n_jobs, batch=batch_size(m * n), numbers=m * n
+    )
 
     # Steps 7 and 8: p-values, from which each result derives q-values.
     names = component_names(r, "LF")

@@ -104,26 +104,26 @@ def run_jackstraw_pca(
             return Jackstraw.without_structure(data, plan)
         notes.append(f"Parallel analysis chose r = {r}.")
     association = Association.read(data, r, components, covariates)
-    d, Vt = leading_svd(Y, r + 1)
-    association.check_estimate(Vt[:r], d[:r])
+    d, Vt = leading_svd(Y, r)
+    association.check_estimate(Vt, d)
 
     # Step 2: the observed statistics.
-    observed = association.f(Y, Vt[:r], orthonormal=True)
+    observed = association.f(Y, Vt, orthonormal=True)
 
     # Steps 3 to 6: shuffle s rows, find the components again, score those rows; B times.
-    components_after = changed_components(Y, d[:r])
+    components_after = changed_components(Y, d)
 
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
         return association.f(shuffled, components_after(rows, shuffled), orthonormal=True)
 
     plan, batch = association.keeping_covariates(plan), batch_size(n * (plan.s + n))
-    null = null_statistics(Y, score, plan, rng=rng, n_jobs=n_jobs, batch=batch)
+    null = null_statistics(Y, score, plan, rng=rng, n_jobs=n_jobs, batch=batch, numbers=plan.s * n)
 
     # Steps 7 and 8: p-values, from which the result derives q-values.
     names = component_names(r)
     return Jackstraw.from_null(
         *(observed, null, plan, data.rows),
-        latent=labelled(Vt[:r], None if data.rows is None else names, data.columns),
+        latent=labelled(Vt, None if data.rows is None else names, data.columns),
         tested=association.describe(m, n, names),
         notes=(*notes, *pca_cautions(Y, d, Vt, association.tested)),
     )

@@ -91,7 +91,9 @@ def parallel_analysis(
         return _variance_shares(permute(np.broadcast_to(centred, (rounds, *centred.shape)), rng))
 
     batch, label = batch_size(centred.size), "Parallel analysis"
-    batches = run_rounds(shuffled_shares, B, batch=batch, rng=rng, n_jobs=n_jobs, label=label)
+    batches = run_rounds(
+        shuffled_shares, B, batch=batch, rng=rng, n_jobs=n_jobs, label=label, numbers=centred.size
+    )
     null, observed = np.concatenate(list(batches)), _variance_shares(centred)
     p = np.maximum.accumulate((1 + np.sum(null >= observed - 1e-12, axis=0)) / (1 + B))
     return Rank(label, int(np.sum(p <= level)), p, observed, np.quantile(null, 1 - level, axis=0))
