@@ -29,7 +29,7 @@ def kmeans(m):
     return membership_race(m, 100, "kmeans", "jackstraw_kmeans", "kmeans", remark)
 
 
-@case("jackstraw_cluster, PAM", small={"m": 400, "B": 100}, large={"m": None, "B": 30}, target=10)
+@case("jackstraw_cluster, PAM", small={"m": 400, "B": 100}, large={"m": None, "B": 100}, target=10)
 def pam(m, B):
     remark = "R is given the observed medoids and restarts from them; ours fits from scratch"
     return membership_race(m, B, "pam", "jackstraw_pam", "pam", remark)
