@@ -10,11 +10,10 @@ from lecturekit.inputs import check_choice
 from lecturekit.jackstraw.association import Association
 from lecturekit.jackstraw.cautions import pca_cautions
 from lecturekit.jackstraw.engine import Plan, Score, null_statistics, plan_rounds
-from lecturekit.jackstraw.ica import changed_variances
 from lecturekit.jackstraw.result import Jackstraw
 from lecturekit.latent.ajive import beyond_joint, decompose, shared_directions
 from lecturekit.latent.blocks import Block, read_blocks
-from lecturekit.latent.decomposition import changed_components
+from lecturekit.latent.decomposition import changed_components, changed_variances
 from lecturekit.latent.ica import by_variance
 from lecturekit.latent.pca import component_names
 from lecturekit.resampling.rounds import batch_size

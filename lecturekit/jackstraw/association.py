@@ -61,23 +61,25 @@ class Association:
             terms = np.linalg.qr(np.concatenate([known, terms], axis=-1))[0]
         return nested_f(rows, terms, len(self.tested))
 
-    def keeping_covariates(self, plan: Plan) -> Plan:
-        """Shuffle only what the covariates leave: a true null may still follow them."""
-        basis = self.covariates
-
-        def shuffle_residuals(rows: Array, rng: np.random.Generator) -> Array:
-            residuals = rows - rows @ basis @ basis.T
-            shuffled = plan.shuffler(residuals, rng)
-            shuffled = unit_rows(shuffled - shuffled @ basis @ basis.T)
-            return rows - residuals + shuffled * np.sqrt(row_squares(residuals))[..., None]
-
-        return replace(plan, shuffler=shuffle_residuals) if basis.size else plan
-
-    def describe(self, m: int, n: int, names: Sequence[str]) -> str:
+    def describe(
+        self, m: int, n: int, names: Sequence[str], rows: str = "rows", columns: str = "columns"
+    ) -> str:
         """What is tested against what, in words."""
         c = self.covariates.shape[1]
         adjusted = [name for k, name in enumerate(names) if k not in self.tested]
         adjusted += [f"{c} covariate{'s' * (c > 1)}"] * (c > 0)
         tested = listing([names[k] for k in self.tested])
-        text = f"Jackstraw of {m} rows against {tested} of {n} columns"
+        text = f"Jackstraw of {m} {rows} against {tested} of {n} {columns}"
         return text + (f", adjusted for {listing(adjusted)}" if adjusted else "")
+
+
+def keeping_covariates(plan: Plan, basis: Array) -> Plan:
+    """Shuffle only what the covariates' ``basis`` leaves: a true null may still follow them."""
+
+    def shuffle_residuals(rows: Array, rng: np.random.Generator) -> Array:
+        residuals = rows - rows @ basis @ basis.T
+        shuffled = plan.shuffler(residuals, rng)
+        shuffled = unit_rows(shuffled - shuffled @ basis @ basis.T)
+        return rows - residuals + shuffled * np.sqrt(row_squares(residuals))[..., None]
+
+    return replace(plan, shuffler=shuffle_residuals) if basis.size else plan

@@ -8,7 +8,7 @@ import numpy as np
 
 from lecturekit.arrays import Array, Data, centre_rows, magnitude, row_squares, unit_rows
 from lecturekit.inputs import Matrix, as_design, as_matrix
-from lecturekit.jackstraw.association import Association
+from lecturekit.jackstraw.association import keeping_covariates
 from lecturekit.jackstraw.engine import Plan, plan_rounds
 from lecturekit.significance.linear import model_basis
 
@@ -65,7 +65,7 @@ class Rows:
     def plan(self, s: int | None, B: int | None, shuffle: str) -> Plan:
         """The rounds. A shuffled raw row keeps its mean and the covariates' effects."""
         plan = plan_rounds(self.residuals(self.raw), s=s, B=B, shuffle=shuffle)
-        shuffler = Association(1, [0], self.basis).keeping_covariates(plan).shuffler
+        shuffler = keeping_covariates(plan, self.basis).shuffler
         unit = magnitude(self.raw)
 
         def shuffle_raw(raw: Array, rng: np.random.Generator) -> Array:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed, row_squares
+from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import as_matrix, labelled
-from lecturekit.jackstraw.association import Association
+from lecturekit.jackstraw.association import Association, keeping_covariates
 from lecturekit.jackstraw.cautions import pca_cautions
 from lecturekit.jackstraw.engine import null_statistics, plan_rounds
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.decomposition import changed_components, leading_svd
+from lecturekit.latent.decomposition import changed_components, changed_variances, leading_svd
 from lecturekit.latent.ica import (
     UNSETTLED,
     by_variance,
@@ -64,7 +64,7 @@ def jackstraw_ica(
     Y, _ = prepare_rows(data.values, scale)
     m, n = Y.shape
     association = Association.read(data, r, components, covariates)
-    plan = association.keeping_covariates(plan_rounds(Y, s=s, B=B, shuffle=shuffle))
+    plan = keeping_covariates(plan_rounds(Y, s=s, B=B, shuffle=shuffle), association.covariates)
 
     # The observed components and statistics.
     d, Vt = leading_svd(Y, r)
@@ -98,9 +98,3 @@ def jackstraw_ica(
         tested=association.describe(m, n, names),
         notes=(*notes, *pca_cautions(Y, d, Vt, list(range(r)))),
     )
-
-
-def changed_variances(Y: Array, rows: Array, new: Array, components: Array) -> Array:
-    """The sum of squares along each round's ``components`` once ``new`` replaces ``Y[rows]``."""
-    whole, removed, added = (row_squares(components @ part.mT) for part in (Y, Y[rows], new))
-    return whole - removed + added

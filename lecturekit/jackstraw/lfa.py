@@ -112,9 +112,7 @@ def run_jackstraw_lfa(
             # Rare SNPs that the factors fit perfectly tie, up to the accuracy of their fits.
             pvalues=empirical_pvalues(observed[:, k] * (1 - 10 * TOLERANCE), null[:, k]),
             latent=structure.labelled_factors(),
-            tested=test.describe(m, n, names)
-            .replace("rows", "SNPs")
-            .replace("columns", "individuals"),
+            tested=test.describe(m, n, names, "SNPs", "individuals"),
             notes=structure.notes,
         )
         for k, test in enumerate(tests)

@@ -8,7 +8,7 @@ import numpy as np
 
 from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import Matrix, as_matrix, labelled
-from lecturekit.jackstraw.association import Association
+from lecturekit.jackstraw.association import Association, keeping_covariates
 from lecturekit.jackstraw.cautions import pca_cautions
 from lecturekit.jackstraw.engine import null_statistics, plan_rounds
 from lecturekit.jackstraw.result import Jackstraw
@@ -116,7 +116,8 @@ def run_jackstraw_pca(
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
         return association.f(shuffled, components_after(rows, shuffled), orthonormal=True)
 
-    plan, batch = association.keeping_covariates(plan), batch_size(n * (plan.s + n))
+    plan = keeping_covariates(plan, association.covariates)
+    batch = batch_size(n * (plan.s + n))
     null = null_statistics(Y, score, plan, rng=rng, n_jobs=n_jobs, batch=batch, numbers=plan.s * n)
 
     # Steps 7 and 8: p-values, from which the result derives q-values.

@@ -6,7 +6,7 @@ import numpy as np
 
 from lecturekit.arrays import Array, Data, Seed, centre_rows, unit_rows
 from lecturekit.inputs import as_matrix, as_numbers, labelled
-from lecturekit.jackstraw.association import Association
+from lecturekit.jackstraw.association import Association, keeping_covariates
 from lecturekit.jackstraw.engine import null_statistics, plan_rounds, refitting
 from lecturekit.jackstraw.result import Jackstraw
 from lecturekit.latent.pca import component_names
@@ -72,7 +72,7 @@ def jackstraw_subspace(
     def procedure(changed: Array, chosen: Array, _: np.random.Generator) -> Array:
         return association.f(centre_rows(changed[chosen]), standard(estimate(changed, len(latent))))
 
-    plan = association.keeping_covariates(plan)
+    plan = keeping_covariates(plan, association.covariates)
     null = null_statistics(rows, refitting(rows, procedure), plan, rng=rng, n_jobs=n_jobs)
     names = component_names(len(latent), "L")
     return Jackstraw.from_null(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import linalg
 
-from lecturekit.arrays import Array
+from lecturekit.arrays import Array, row_squares
 
 #: Up to this size a dense eigensolver beats an iterative one.
 DENSE_SIZE = 300
@@ -77,6 +77,12 @@ def changed_components(Y: Array, d: Array) -> Callable[[Array, Array], Array]:
         return top_eigenvectors(gram - old.mT @ old + new.mT @ new, r).mT
 
     return components
+
+
+def changed_variances(Y: Array, rows: Array, new: Array, components: Array) -> Array:
+    """The sum of squares along each round's ``components`` once ``new`` replaces ``Y[rows]``."""
+    whole, removed, added = (row_squares(components @ part.mT) for part in (Y, Y[rows], new))
+    return whole - removed + added
 
 
 def fix_signs(components: Array) -> Array:

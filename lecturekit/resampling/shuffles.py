@@ -19,10 +19,10 @@ def permute(rows: Array, rng: np.random.Generator) -> Array:
     return rng.permuted(rows, axis=-1)
 
 
-def flip_signs(rows: Array, rng: np.random.Generator, weights: Array | None = None) -> Array:
+def flip_signs(rows: Array, rng: np.random.Generator, weights: Array) -> Array:
     """Flip deviations from each row's weighted mean. Each row keeps its mean and variance."""
     centred = centre_rows(rows)
-    deviations = centred if weights is None else centred - (centred @ weights)[..., None]
+    deviations = centred - (centred @ weights)[..., None]
     flipped = centre_rows(deviations * (1 - 2 * rng.integers(2, size=rows.shape, dtype=np.int8)))
     # Centring again takes variance away, and a weaker row would steer the fit less than a real one.
     lengths = np.einsum("...j,...j->...", centred, unit_rows(centred))
