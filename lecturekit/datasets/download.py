@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 import pooch
-from requests import RequestException
+from requests import HTTPError, RequestException
+
+from lecturekit.inputs import check_choice
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20
@@ -104,22 +106,34 @@ def data_folder() -> Path:
     return Path(os.environ.get("LECTUREKIT_DATA") or pooch.os_cache("lecturekit")).expanduser()
 
 
-def require(name: str) -> list[Path]:
-    """Make sure that the files of one case study are at hand, and return their paths.
+def require(name: str, *more: str) -> list[Path]:
+    """Make sure that the files of one or more case studies are at hand, and return their paths.
 
     Parameters
     ----------
-    name : str
-        The name of a loader that downloads, such as ``"yeast"``.
+    name, *more : str
+        The names of loaders that download, such as ``"yeast"``.
 
     Raises
     ------
     DataUnavailable
-        If a file has no intact copy in `data_folder` and cannot be downloaded.
+        After trying every file, with the name and address of each one that has no intact copy
+        in `data_folder` and cannot be downloaded.
     """
-    if name not in FILES:
-        raise ValueError(f"name must be a downloaded data set ({', '.join(FILES)}), not {name!r}.")
-    return _obtain(FILES[name])
+    files = [file for study in (name, *more) for file in FILES[check_choice(study, "name", FILES)]]
+    folder = data_folder()
+    failures = [
+        f"{file.name}: {problem} Its address is\n  {file.url}"
+        for file in files
+        if (problem := _fetch(file, folder))
+    ]
+    if failures:
+        raise DataUnavailable(
+            "\n".join(failures) + "\nYou can also download by hand and put the "
+            f"{'file' if len(failures) == 1 else 'files'} in\n  {folder}\n"
+            "To use another folder, name it in the environment variable LECTUREKIT_DATA."
+        )
+    return [folder / file.name for file in files]
 
 
 def download_all() -> list[Path]:
@@ -130,44 +144,37 @@ def download_all() -> list[Path]:
     DataUnavailable
         After trying every file, with the name and address of each one still missing.
     """
-    return _obtain([file for files in FILES.values() for file in files])
-
-
-def _obtain(files: list[RemoteFile]) -> list[Path]:
-    folder = data_folder()
-    failures = [
-        f"{file.name}: {problem}. Its address is\n  {file.url}"
-        for file in files
-        if (problem := _fetch(file, folder))
-    ]
-    if failures:
-        raise DataUnavailable(
-            "\n".join(failures) + "\nTry again when online, or download by hand and put the "
-            f"{'file' if len(failures) == 1 else 'files'} in\n  {folder}\n"
-            "To use another folder, name it in the environment variable LECTUREKIT_DATA."
-        )
-    return [folder / file.name for file in files]
+    return require(*FILES)
 
 
 def _fetch(file: RemoteFile, folder: Path) -> str | None:
-    """Put an intact copy of the file in the folder, or say why that failed."""
+    """Put an intact copy of the file in the folder, or say why that failed and what to do."""
     path = folder / file.name
-    state = "there is no copy here"
     try:
         # Checked first because pooch may write to the folder, which can be read-only.
-        if path.is_file():
-            if pooch.file_hash(str(path)) == file.sha256:
-                return None
-            state = "the copy here is damaged"
+        if pooch.file_hash(str(path)) == file.sha256:
+            return None
+        state = "the copy here is damaged"
+    except PermissionError:
+        return "you have no permission to read it. Ask the folder's owner to run chmod -R a+rX."
+    except OSError:
+        state = "there is no copy here"
+    try:
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
         with _quiet():
             pooch.retrieve(file.url, file.sha256, file.name, folder, downloader=downloader)
+        path.chmod(0o644)  # pooch leaves it private, but a class may share the folder
+    except HTTPError as error:
+        status = error.response.status_code
+        busy = status == 429 or status >= 500
+        advice = "Wait a few minutes" if busy else "The file is gone or blocked: ask for a copy"
+        return f"{state}, and the server answered {status} {error.response.reason}. {advice}."
     except RequestException:
-        return f"{state}, and the download failed"
+        return f"{state}, and the server could not be reached. Try again when online."
     except OSError:
-        return f"{state}, and the folder cannot be written to"
+        return f"{state}, and the folder cannot be written to."
     except ValueError:
-        return f"{state}, and what was downloaded is not the expected file (wrong SHA-256)"
+        return f"{state}, and what was downloaded is not the expected file (wrong SHA-256)."
     return None
 
 

@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import os
 import threading
 
 import pooch
@@ -19,7 +20,7 @@ def server(tmp_path, monkeypatch):
         def do_GET(self):
             host.asked.append(self.path)
             content = host.files.get(self.path)
-            self.send_response(404 if content is None else 200)
+            self.send_response(host.refusal if content is None else 200)
             self.end_headers()
             self.wfile.write(content or b"")
 
@@ -28,6 +29,7 @@ def server(tmp_path, monkeypatch):
 
     host = http.server.HTTPServer(("127.0.0.1", 0), Handler)
     host.asked, host.files = [], {"/o/r/c/data/a.gmt": CONTENT, "/o/r/c/data/b.gmt": CONTENT}
+    host.refusal = 404
     digest = hashlib.sha256(CONTENT).hexdigest()
     a, b = (download.RemoteFile("o/r", "c", f"data/{name}.gmt", digest) for name in "ab")
     monkeypatch.setattr(download, "FILES", {"reactome": [a], "other": [b]})
@@ -98,5 +100,45 @@ def test_the_default_folder_is_the_users_cache(monkeypatch):
 
 
 def test_an_unknown_name_lists_the_known():
-    with pytest.raises(ValueError, match="yeast, hgdp"):
+    with pytest.raises(ValueError, match="'yeast', 'hgdp'"):
         datasets.require("yaest")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_download_can_be_read_by_the_whole_class(server):
+    (path,) = datasets.require("reactome")
+    assert path.stat().st_mode & 0o777 == 0o644
+
+
+def test_a_copy_that_may_not_be_read_is_not_called_absent(server, monkeypatch):
+    def refuse(path):
+        raise PermissionError(path)
+
+    monkeypatch.setattr(pooch, "file_hash", refuse)
+    with pytest.raises(datasets.DataUnavailable, match="a.gmt: you have no permission.*chmod"):
+        datasets.reactome()
+    assert server.asked == []
+
+
+@pytest.mark.parametrize(
+    ("status", "advice"), [(404, "ask for a copy"), (429, "Wait a few"), (503, "Wait a few")]
+)
+def test_a_servers_refusal_is_not_blamed_on_the_network(server, status, advice):
+    server.files.clear()
+    server.refusal = status
+    with pytest.raises(datasets.DataUnavailable, match=f"answered {status}.*{advice}") as caught:
+        datasets.reactome()
+    assert "online" not in str(caught.value)
+
+
+def test_no_connection_is_blamed_on_the_network(server):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(datasets.DataUnavailable, match="Try again when online"):
+        datasets.reactome()
+
+
+def test_several_studies_are_asked_for_in_one_message(server):
+    server.files.clear()
+    with pytest.raises(datasets.DataUnavailable, match="(?s)a.gmt.*b.gmt"):
+        datasets.require("reactome", "other")
