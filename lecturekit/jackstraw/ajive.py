@@ -17,12 +17,14 @@ from lecturekit.latent.decomposition import changed_components, changed_variance
 from lecturekit.latent.ica import by_variance
 from lecturekit.latent.pca import component_names
 from lecturekit.resampling.rounds import batch_size
+from lecturekit.threads import one_thread
 
 __all__ = ["jackstraw_ajive"]
 
 PREFIXES = {"joint": "JC", "individual": "IndC"}
 
 
+@one_thread()
 def jackstraw_ajive(
     blocks: Sequence[Data],
     ranks: Sequence[int],

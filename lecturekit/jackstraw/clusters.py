@@ -12,10 +12,12 @@ from lecturekit.jackstraw.cluster_result import ClusterJackstraw, membership
 from lecturekit.jackstraw.cluster_rows import Rows
 from lecturekit.jackstraw.engine import empirical_pvalues, null_statistics, refitting
 from lecturekit.latent.clusters import Partition, allowing_empty_clusters, clustering
+from lecturekit.threads import one_thread
 
 __all__ = ["jackstraw_cluster"]
 
 
+@one_thread()
 def jackstraw_cluster(
     Y: Data,
     n_clusters: int | None = None,

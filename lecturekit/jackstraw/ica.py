@@ -20,6 +20,7 @@ from lecturekit.latent.ica import (
 )
 from lecturekit.latent.pca import component_names, prepare_rows
 from lecturekit.resampling.rounds import batch_size
+from lecturekit.threads import one_thread
 
 __all__ = ["jackstraw_ica"]
 
@@ -27,6 +28,7 @@ __all__ = ["jackstraw_ica"]
 FITS_PER_BATCH = 16
 
 
+@one_thread()
 def jackstraw_ica(
     Y: Data,
     r: int,

@@ -16,6 +16,7 @@ from lecturekit.latent.lfa import Structure, changed_factors, find_structure
 from lecturekit.latent.logistic import common_likelihood, regress
 from lecturekit.latent.pca import component_names
 from lecturekit.resampling.rounds import batch_size
+from lecturekit.threads import one_thread
 
 __all__ = ["jackstraw_lfa"]
 
@@ -23,6 +24,7 @@ __all__ = ["jackstraw_lfa"]
 TOLERANCE = 1e-6
 
 
+@one_thread()
 def jackstraw_lfa(
     G: Data,
     r: int,

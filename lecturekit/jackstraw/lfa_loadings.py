@@ -12,6 +12,7 @@ from lecturekit.jackstraw.loadings import non_null
 from lecturekit.jackstraw.result import Jackstraw
 from lecturekit.latent.lfa import LFA, find_structure, fit_snps
 from lecturekit.summary import Summary
+from lecturekit.threads import one_thread
 
 __all__ = ["ShrunkenLFA", "shrunken_lfa"]
 
@@ -40,6 +41,7 @@ class ShrunkenLFA(LFA):
         return Summary(f"Shrunken {super()._summary().title}", facts, self.notes)
 
 
+@one_thread()
 def shrunken_lfa(
     G: Data,
     r: int,

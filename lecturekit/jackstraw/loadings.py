@@ -12,6 +12,7 @@ from lecturekit.jackstraw.result import Jackstraw
 from lecturekit.latent.pca import component_names, pca
 from lecturekit.significance.fdr import pi0_from_half
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 __all__ = ["ShrunkenLoadings", "shrunken_loadings"]
 
@@ -53,6 +54,7 @@ class ShrunkenLoadings(Summarised):
         return Summary(f"Shrunken loadings of {len(self.loadings)} rows", facts, list(notes))
 
 
+@one_thread()
 def shrunken_loadings(
     Y: Data,
     r: int,

@@ -16,10 +16,12 @@ from lecturekit.latent.decomposition import changed_components, leading_svd
 from lecturekit.latent.pca import component_names, prepare_rows
 from lecturekit.latent.rank import parallel_analysis
 from lecturekit.resampling.rounds import batch_size
+from lecturekit.threads import one_thread
 
 __all__ = ["jackstraw_pca"]
 
 
+@one_thread()
 def jackstraw_pca(
     Y: Data,
     r: int | None = None,

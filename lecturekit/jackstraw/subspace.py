@@ -10,10 +10,12 @@ from lecturekit.jackstraw.association import Association, keeping_covariates
 from lecturekit.jackstraw.engine import null_statistics, plan_rounds, refitting
 from lecturekit.jackstraw.result import Jackstraw
 from lecturekit.latent.pca import component_names
+from lecturekit.threads import one_thread
 
 __all__ = ["jackstraw_subspace"]
 
 
+@one_thread()
 def jackstraw_subspace(
     Y: Data,
     fit: Callable[[Array], Data],

@@ -14,6 +14,7 @@ from lecturekit.latent.decomposition import fix_signs, leading_svd
 from lecturekit.latent.ica import by_variance
 from lecturekit.latent.pca import component_names
 from lecturekit.summary import Summarised, Summary, listing
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -87,6 +88,7 @@ class AJIVE(Summarised):
         return Summary(title, facts, self.notes)
 
 
+@one_thread()
 def ajive(
     blocks: Sequence[Data],
     ranks: Sequence[int],

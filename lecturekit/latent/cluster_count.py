@@ -18,6 +18,7 @@ from lecturekit.latent.clusters import (
 )
 from lecturekit.resampling.rounds import run_rounds
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,6 +60,7 @@ class ClusterCount(Summarised):
         return Summary(self.title, {"Clusters": f"k = {self.k}"}, notes)
 
 
+@one_thread()
 def gap_statistic(
     Y: Data,
     max_clusters: int | None = None,
@@ -130,6 +132,7 @@ def gap_statistic(
     )
 
 
+@one_thread()
 def silhouette(
     Y: Data,
     max_clusters: int | None = None,

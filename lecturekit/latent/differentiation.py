@@ -13,6 +13,7 @@ from lecturekit.latent.lfa import LFA
 from lecturekit.latent.logistic import common_likelihood, log_likelihood
 from lecturekit.progress import progress
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,6 +54,7 @@ class PseudoR2(Summarised):
         return Summary(f"Pseudo-R² of {len(self.mcfadden)} SNPs", facts)
 
 
+@one_thread()
 def pseudo_r2(G: Data, fit: LFA) -> PseudoR2:
     """McFadden's and Efron's pseudo-R² of each SNP, over the individuals with a call.
 

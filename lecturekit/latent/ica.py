@@ -13,6 +13,7 @@ from lecturekit.inputs import as_matrix, check_count, labelled
 from lecturekit.latent.decomposition import fix_signs, leading_svd
 from lecturekit.latent.pca import component_names, prepare_rows
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -62,6 +63,7 @@ class ICA(Summarised):
         return Summary(title, {"Share of variance": shares}, [UNSETTLED] * (not self.converged))
 
 
+@one_thread()
 def ica(Y: Data, r: int, *, scale: bool = False) -> ICA:
     """Unmix ``r`` latent variables that are independent across the observations.
 

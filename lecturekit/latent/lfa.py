@@ -26,6 +26,7 @@ from lecturekit.latent.genotypes import (
 from lecturekit.latent.logistic import regress
 from lecturekit.latent.pca import component_names
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -86,6 +87,7 @@ class LFA(Summarised):
         return Summary(f"LFA of {m} SNPs and {n} individuals", facts, self.notes)
 
 
+@one_thread()
 def lfa(G: Data, r: int) -> LFA:
     """Estimate ``r`` logistic factors, and from them each individual's allele frequencies.
 

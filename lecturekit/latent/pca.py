@@ -9,6 +9,7 @@ from lecturekit.arrays import Array, Data, centre_rows, magnitude, row_squares, 
 from lecturekit.inputs import as_matrix, check_count, labelled
 from lecturekit.latent.decomposition import leading_svd
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,6 +48,7 @@ class PCA(Summarised):
         return Summary(title, {"Share of variance": shares})
 
 
+@one_thread()
 def pca(Y: Data, r: int | None = None, *, scale: bool = False) -> PCA:
     """The top ``r`` principal components of ``Y``, or all of them.
 

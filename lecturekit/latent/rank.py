@@ -12,6 +12,7 @@ from lecturekit.latent.tracy_widom_law import tracy_widom_critical, tracy_widom_
 from lecturekit.resampling.rounds import batch_size, run_rounds
 from lecturekit.resampling.shuffles import permute
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,6 +53,7 @@ class Rank(Summarised):
         return Summary(f"{self.method}: r = {self.r}", {"p-values": ", ".join(texts)}, notes)
 
 
+@one_thread()
 def parallel_analysis(
     Y: Data,
     *,
@@ -105,6 +107,7 @@ def _variance_shares(Y: Array) -> Array:
     return np.maximum(variances[..., : n - 1], 0) / variances.sum(axis=-1, keepdims=True)
 
 
+@one_thread()
 def tracy_widom(Y: Data, *, level: float = 0.05) -> Rank:
     """Test each component in turn against the largest that pure noise would give.
 

@@ -1,16 +1,14 @@
 """Run the rounds of a resampling method: seeds, batches, workers and progress."""
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
-from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
 
 from lecturekit.arrays import Seed
 from lecturekit.inputs import require_memory
 from lecturekit.progress import progress
+from lecturekit.threads import in_parallel
 
 Outcome = TypeVar("Outcome")
 
@@ -18,8 +16,6 @@ Outcome = TypeVar("Outcome")
 BATCH_NUMBERS = 2**18
 #: With fewer numbers in all, starting threads costs more than it saves.
 THREADED_NUMBERS = 2**22
-#: Each thread holds a round's arrays, so a large computer uses no more than these unasked.
-MOST_THREADS = 4
 
 
 def batch_size(numbers_per_round: int) -> int:
@@ -40,30 +36,12 @@ def run_rounds(
     """Yield ``work(rounds, generator)`` for batches that add up to ``B`` rounds, in order.
 
     Each batch has a seed of its own, so the answer is the same for any workers and back end.
-    Work that calls none of the user's code says how many ``numbers`` one round handles. Large
-    rounds then take over the threads that linear algebra would have used, to better effect.
+    Work that calls none of the user's code says how many ``numbers`` one round handles, and large
+    rounds then share the cores unasked.
     """
     require_memory(16 * B, f"Keeping the results of {B:,} rounds", "Use fewer rounds.")
     entropy = np.random.default_rng(rng).integers(2**63, size=2).tolist()
     starts = range(0, B, batch)
-    tasks = (
-        delayed(work)(min(batch, B - start), np.random.default_rng([*entropy, start]))
-        for start in starts
-    )
-    if n_jobs is None and effective_n_jobs(None) == 1 and B * numbers >= THREADED_NUMBERS:
-        n_jobs = min([MOST_THREADS, *(library["num_threads"] for library in _blas().info())])
-
-    def outcomes() -> Iterator[Outcome]:
-        # NumPy and SciPy each have a pool of threads, which fight each other and our workers.
-        with _blas().limit(limits=1) if numbers or effective_n_jobs(n_jobs) > 1 else nullcontext():
-            yield from Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(tasks)
-
-    return progress(outcomes(), len(starts), label)
-
-
-@cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401  (only loaded libraries are found)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
+    tasks = ((min(batch, B - start), np.random.default_rng([*entropy, start])) for start in starts)
+    outcomes = in_parallel(work, tasks, n_jobs, large=B * numbers >= THREADED_NUMBERS)
+    return progress(outcomes, len(starts), label)

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import Matrix, as_matrix, as_numbers, check_count
 from lecturekit.selection.target import as_target
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,6 +41,11 @@ class Selector(SelectorMixin, BaseEstimator):
     support_: Array
     scores_: Array
     n_features_in_: int
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "fit" in vars(cls):
+            cls.fit = one_thread()(cls.fit)
 
     def _read(self, X: Data, y: Data, task: str = "auto") -> tuple[Array, Array]:
         """``X`` as floats, and ``y`` as floats or as codes 0, 1, … into ``classes_``."""

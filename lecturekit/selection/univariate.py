@@ -19,6 +19,7 @@ from lecturekit.selection.columns import (
 )
 from lecturekit.selection.target import as_groups, as_measurement
 from lecturekit.significance.result import Significance
+from lecturekit.threads import one_thread
 
 __all__ = ["anova", "chi_squared", "kruskal", "mann_whitney", "pearson"]
 
@@ -26,6 +27,7 @@ __all__ = ["anova", "chi_squared", "kruskal", "mann_whitney", "pearson"]
 EXACT_CLASS_SIZE = 8
 
 
+@one_thread()
 def anova(X: Data, y: Data) -> Significance:
     """Test whether the mean of each feature differs between classes, by the one-way F test.
 
@@ -59,6 +61,7 @@ def class_basis(groups: Array) -> Array:
     return np.linalg.qr(centre_rows(indicators).T)[0]
 
 
+@one_thread()
 def kruskal(X: Data, y: Data) -> Significance:
     """Test whether each feature tends to be higher in some classes, by Kruskal and Wallis's H.
 
@@ -80,6 +83,7 @@ def kruskal(X: Data, y: Data) -> Significance:
     return _result(data, "Kruskal-Wallis", "H", H, chdtrc(K - 1, H), f"{K} classes")
 
 
+@one_thread()
 def mann_whitney(X: Data, y: Data) -> Significance:
     """Test whether each feature tends to be higher in one of two classes (two-sided).
 
@@ -132,6 +136,7 @@ def _exact_pvalues(X: Array, groups: Array, U: Array, columns: Array) -> Array:
     return mannwhitneyu(few[groups == 0], few[groups == 1], method="exact").pvalue[copies]
 
 
+@one_thread()
 def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     """Test whether each categorical feature is independent of the class, by Pearson's χ².
 
@@ -181,6 +186,7 @@ def _require_categories(data: Matrix, levels: Array) -> None:
         )
 
 
+@one_thread()
 def pearson(X: Data, y: Data) -> Significance:
     """Test each feature for a linear association with a numeric target (two-sided).
 

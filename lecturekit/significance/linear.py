@@ -6,10 +6,12 @@ from scipy.special import fdtrc
 from lecturekit.arrays import Array, Data, centre_rows, row_squares, safe_rows, unit_rows
 from lecturekit.inputs import as_design, as_matrix, labelled
 from lecturekit.significance.result import Significance
+from lecturekit.threads import one_thread
 
 __all__ = ["linear_test"]
 
 
+@one_thread()
 def linear_test(Y: Data, design: Data, *, covariates: Data = None) -> Significance:
     """Test each row of ``Y`` for a linear association with known variables.
 

@@ -4,11 +4,9 @@ import joblib
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import lecturekit as lk
 from lecturekit import progress
-from lecturekit.resampling.rounds import run_rounds
 
 Y = lk.simulate.latent_study(600, 12, null_share=0.7, rng=0).Y
 G = np.random.default_rng(0).binomial(2, 0.4, size=(200, 30))
@@ -35,17 +33,6 @@ def assert_same(found):
 def test_workers_on_this_computer(backend):
     with joblib.parallel_config(backend=backend):
         assert_same(answers(n_jobs=2))
-
-
-def test_large_rounds_borrow_the_threads_of_linear_algebra_and_give_them_back():
-    def threads(*_):
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
-
-    with threadpool_limits(2):
-        before = threads()
-        during = run_rounds(threads, 4, batch=1, rng=0, n_jobs=None, label="", numbers=10**9)
-        assert list(during) == [{1}] * 4
-        assert threads() == before
 
 
 def test_a_dask_cluster():

@@ -1,0 +1,61 @@
+"""Every method runs BLAS and OpenMP on one thread, and gives the other threads back."""
+
+import threading
+
+import numpy as np
+import pytest
+import sklearn.cluster  # noqa: F401  (loads OpenMP)
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import lecturekit as lk
+from lecturekit.threads import in_parallel, one_thread
+
+
+def threads():
+    return {pool["num_threads"] for pool in threadpool_info()}
+
+
+@pytest.fixture(autouse=True)
+def two_threads():
+    with threadpool_limits(2):
+        before = threads()
+        yield
+        assert threads() == before
+
+
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_every_worker_has_one_thread(n_jobs):
+    assert list(in_parallel(threads, [()] * 4, n_jobs, large=True)) == [{1}] * 4
+
+
+def test_an_interrupted_method_restores_the_threads_while_its_traceback_lives():
+    seen = []
+
+    def fit(Y):
+        seen.append(threads())
+        if len(seen) == 3:
+            raise KeyboardInterrupt
+        return Y.mean(axis=0)
+
+    # A notebook keeps the last traceback, and with it every generator that was running.
+    with pytest.raises(KeyboardInterrupt) as kept:
+        lk.jackstraw_subspace(np.random.default_rng(0).normal(size=(30, 8)), fit)
+    assert seen == [{1}] * 3
+    assert kept.traceback and threads() != {1}
+
+
+def test_calls_that_overlap_in_two_threads_restore_the_threads():
+    entered, finish = threading.Event(), threading.Event()
+
+    @one_thread()
+    def slow():
+        entered.set()
+        finish.wait()
+
+    other = threading.Thread(target=slow)
+    with one_thread():
+        other.start()
+        entered.wait()
+    assert 1 in threads()
+    finish.set()
+    other.join()
