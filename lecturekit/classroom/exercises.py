@@ -18,6 +18,10 @@ class Wrong(Exception):
     """The answer is wrong; the message tells the student how."""
 
 
+class NotAttempted(Wrong):
+    """There is no answer to judge yet."""
+
+
 @dataclass(frozen=True)
 class Exercise:
     """A numbered exercise, with hints from the gentlest to the plainest."""

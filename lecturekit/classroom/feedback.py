@@ -1,14 +1,17 @@
 """Check an answer, and give hints in steps."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Literal
 
 import numpy as np
+from IPython import get_ipython
+from IPython.display import display
 
 from lecturekit.arrays import Seed
-from lecturekit.classroom.exercises import Wrong, find_exercise
+from lecturekit.classroom.answers import Answer, is_blank
+from lecturekit.classroom.exercises import Exercise, NotAttempted, Wrong, expect, find_exercise
+from lecturekit.classroom.scoreboard import note_progress
 from lecturekit.inputs import check_count
 from lecturekit.summary import plain_html
 
@@ -31,12 +34,23 @@ class Verdict:
     exercise: str
     status: Status
     reason: str
+    progress: str = ""
+    _shown_in: set[int | None] = field(default_factory=set, compare=False)
 
     def __repr__(self) -> str:
-        return f"Exercise {self.exercise}: {self.status}. {self.reason}"
+        return f"Exercise {self.exercise}: {self.status}. {self._text()}"
 
     def _repr_html_(self) -> str:
-        return callout(self.status, f"Exercise {self.exercise}: {self.status}.", self.reason)
+        return callout(self.status, f"Exercise {self.exercise}: {self.status}.", self._text())
+
+    def _text(self) -> str:
+        return f"{self.reason}\n{self.progress}".rstrip()
+
+    def _ipython_display_(self) -> None:
+        """Show once in a cell, although both the check and the cell's last line ask for it."""
+        if (cell := _running_cell()) not in self._shown_in:
+            self._shown_in.add(cell)
+            display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,12 +67,11 @@ class Hint:
         return callout("hint", self.heading, self.text)
 
 
-class _NotAttempted(Exception):
-    pass
-
-
 def check(exercise: str, answer: Any, *, rng: Seed = None) -> Verdict:
     """Check your answer to an exercise. A function is tried on fresh inputs each time.
+
+    In a notebook the verdict shows at once, wherever the call stands in its cell. In the
+    exercises folder it is also noted for :func:`status`.
 
     Examples
     --------
@@ -68,51 +81,49 @@ def check(exercise: str, answer: Any, *, rng: Seed = None) -> Verdict:
     """
     found = find_exercise(exercise)
     try:
-        if _is_blank(answer):
-            raise _NotAttempted("Replace the ... with your answer, then run both cells again.")
-        is_function = callable(answer) and not isinstance(answer, type)
-        found.test(_watched(answer) if is_function else answer, np.random.default_rng(rng))
-    except _NotAttempted as blank:
-        return Verdict(found.id, "not attempted", str(blank))
+        _try_out(found, answer, np.random.default_rng(rng))
+    except NotAttempted as blank:
+        verdict = Verdict(found.id, "not attempted", str(blank))
     except Wrong as wrong:
-        reason = str(wrong)
-    except Exception as error:  # an answer of an unforeseen form must not stop Run All
-        reason = f"Your answer is not in the form asked for ({type(error).__name__}: {error})."
+        reason = f'{wrong}\nFor help, run lk.hint("{found.id}").'
+        # A name that a restart has wiped out says nothing against an answer that was right.
+        judged = not isinstance(wrong.__cause__, NameError)
+        progress = note_progress(found.id, "wrong") if judged else ""
+        verdict = Verdict(found.id, "wrong", reason, progress)
     else:
-        return Verdict(found.id, "right", f"{found.title}: done.")
-    return Verdict(found.id, "wrong", f'{reason} For help, run lk.hint("{found.id}").')
+        progress = note_progress(found.id, "right")
+        verdict = Verdict(found.id, "right", f"{found.title}: done.", progress)
+    if _running_cell() is not None:
+        verdict._ipython_display_()
+    return verdict
 
 
-def _is_blank(answer: Any) -> bool:
-    parts = list(answer.values()) if isinstance(answer, dict) else answer
-    if isinstance(parts, list | tuple):
-        return any(part is ... for part in parts)
-    return answer is ... or answer is None
+def _try_out(exercise: Exercise, answer: Any, rng: np.random.Generator) -> None:
+    if is_blank(answer):
+        raise NotAttempted("Replace the ... with your answer, then run both cells again.")
+    unfit = "Your answer is not in the form asked for"
+    expect(callable(answer), f"{unfit}. Pass the function itself: its name, with no brackets.")
+    try:
+        with np.errstate(all="ignore"):
+            exercise.test(Answer(answer), rng)
+    except Wrong:
+        raise
+    except Exception as error:  # a result of an unforeseen form must not stop Run All
+        raise Wrong(f"{unfit} ({type(error).__name__}: {error}).") from None
 
 
-def _watched(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Call the student's function on copies, and turn what goes wrong into a verdict."""
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        copies = [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
-        try:
-            result = function(*copies, **kwargs)
-        except Exception as error:
-            raise Wrong(f"Your function raised {type(error).__name__}: {error}.") from None
-        if _is_blank(result):
-            raise _NotAttempted("Your function returns nothing yet. Replace ... and use return.")
-        for before, after in zip(args, copies, strict=True):
-            if isinstance(before, np.ndarray) and before.tobytes() != after.tobytes():
-                raise Wrong("Your function changed the array it was given. Work on a .copy().")
-        return result
-
-    return call
+def _running_cell() -> int | None:
+    """The number of the notebook cell that is running, if one is."""
+    shell = get_ipython()
+    return shell.execution_count if hasattr(shell, "kernel") else None
 
 
 def hint(exercise: str, step: int = 1) -> Hint:
-    """A hint for an exercise. Later steps give more away."""
+    """A hint for an exercise. Later steps give more away, and past the last you get it again."""
     found = find_exercise(exercise)
+    check_count(step, "step", 1)
     count = len(found.hints)
-    check_count(step, "step", 1, count, "After the last hint, see the solutions folder.")
-    more = f'\nFor more, run lk.hint("{found.id}", {step + 1}).' if step < count else ""
-    return Hint(f"Hint {step} of {count}.", found.hints[step - 1] + more)
+    step = min(step, count)
+    more = f'For more, run lk.hint("{found.id}", {step + 1}).'
+    ending = more if step < count else "That is the last hint."
+    return Hint(f"Hint {step} of {count}.", f"{found.hints[step - 1]}\n{ending}")

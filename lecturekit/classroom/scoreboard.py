@@ -1,7 +1,8 @@
-"""Which exercises are done, read from the checks in the saved notebooks."""
+"""Which exercises are done, by the checks' own notes and by the saved notebooks."""
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,9 @@ __all__ = ["status"]
 
 WORST_TO_BEST = ["not attempted", "wrong", "right"]
 VERDICT = re.compile(rf"^Exercise (\d\d\.\d+): ({'|'.join(WORST_TO_BEST)})\.", re.MULTILINE)
+# Outputs alone would not do: a check that is run alone after a restart replaces its verdict with
+# a NameError.
+NOTES = Path("exercises", ".progress")
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,7 +33,7 @@ class Scoreboard(Summarised):
         return Summary(
             f"{done} of {len(self.verdicts)} exercises done",
             {f"Lesson {lesson}": self._line(lesson) for lesson in lessons},
-            [*notes, "An exercise counts once you have run its check and saved the notebook."],
+            [*notes, "An exercise counts once you have run its check in the exercises folder."],
         )
 
     def _line(self, lesson: str) -> str:
@@ -43,22 +47,58 @@ class Scoreboard(Summarised):
 
 
 def status(folder: str | Path | None = None) -> Scoreboard:
-    """Show which exercises you have done, as of the last time you saved their notebooks.
+    """Show which exercises you have done. Restarting Python loses none of them.
 
     Parameters
     ----------
     folder : path, optional
         The course folder. By default, the one that you are working in.
     """
-    ids = [id for lesson in lessons_with_exercises() for id in exercises_of(lesson)]
-    board = Scoreboard(dict.fromkeys(ids, "not attempted"), [])
-    for path in sorted(course_folder(folder).glob("exercises/*.ipynb")):
+    return _scoreboard(course_folder(folder), lessons_with_exercises())
+
+
+def note_progress(id: str, verdict: str) -> str:
+    """If we work in a course's exercises, note a verdict and say how far its lesson has come."""
+    with suppress(OSError):  # no course here, or one that is read-only
+        course = course_folder()
+        if Path.cwd().samefile(course / "exercises"):
+            _note(course, {id: verdict})
+            verdicts = _scoreboard(course, [id[:2]]).verdicts | {id: verdict}
+            done = list(verdicts.values()).count("right")
+            return f"{done} of {len(verdicts)} done in this lesson. lk.status() shows all lessons."
+    return ""
+
+
+def keep_saved_progress(course: Path) -> None:
+    """Note the finished exercises that only saved notebooks know of, before a rerun wipes them."""
+    with suppress(OSError):
+        verdicts, noted = status(course).verdicts, _noted_verdicts(course)
+        _note(course, {id: "right" for id in verdicts.keys() - noted if verdicts[id] == "right"})
+
+
+def _note(course: Path, verdicts: dict[str, str]) -> None:
+    # Appending is safe when several notebooks are open. The last line on an exercise counts.
+    for id, verdict in verdicts.items():
+        with (course / NOTES).open("a", encoding="utf-8") as notes:
+            print(f"Exercise {id}: {verdict}.", file=notes)
+
+
+def _noted_verdicts(course: Path) -> dict[str, str]:
+    path = course / NOTES
+    return dict(VERDICT.findall(path.read_text("utf-8", "replace"))) if path.exists() else {}
+
+
+def _scoreboard(course: Path, lessons: list[str]) -> Scoreboard:
+    ids = [id for lesson in lessons for id in exercises_of(lesson)]
+    noted = _noted_verdicts(course)
+    board = Scoreboard({id: noted.get(id, "not attempted") for id in ids}, [])
+    for path in sorted(course.glob("exercises/*.ipynb")):
         try:
             saved = _saved_verdicts(path)
-        except (ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
             board.unreadable.append(path.name)
             continue
-        # Of two copies of a notebook, the better counts.
+        # Of the notes and each copy of a notebook, the best counts.
         for id in saved.keys() & board.verdicts.keys():
             board.verdicts[id] = max(board.verdicts[id], saved[id], key=WORST_TO_BEST.index)
     return board

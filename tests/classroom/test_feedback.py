@@ -67,9 +67,8 @@ def test_a_students_text_stays_text(total):
 
 def test_hints_lead_on_and_then_end(total):
     assert repr(lk.hint("99.1")) == 'Hint 1 of 2. Add.\nFor more, run lk.hint("99.1", 2).'
-    assert repr(lk.hint("99.1", 2)) == "Hint 2 of 2. Use <sum>."
-    with pytest.raises(ValueError, match="from 1 to 2"):
-        lk.hint("99.1", 3)
+    assert repr(lk.hint("99.1", 2)) == "Hint 2 of 2. Use <sum>.\nThat is the last hint."
+    assert lk.hint("99.1", 3) == lk.hint("99.1", 2)
 
 
 def test_unknown_ids_are_explained():
