@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from threading import Lock
+from threading import RLock
 from typing import Any, TypeVar
 
 import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which is found only once loaded)
@@ -23,9 +23,8 @@ Outcome = TypeVar("Outcome")
 #: Each thread holds a task's arrays, so a large computer uses no more than these unasked.
 MOST_THREADS = 4
 
-# The limit on BLAS holds for the whole process, so the first call sets it and the last lifts it.
-_calls: list[object] = []
-_blas_limit, _lock = ExitStack(), Lock()
+#: The limit on BLAS holds for the whole process, so one thread at a time sets and lifts it.
+_setting_blas = RLock()
 
 
 @contextmanager
@@ -36,19 +35,12 @@ def one_thread() -> Iterator[None]:
     it across a ``yield``: an interrupted generator would keep the limit.
     """
     blas, openmp = _pools(len(sys.modules))
-    call = object()
-    try:
-        with _lock:
-            _calls.append(call)
-            if len(_calls) == 1:
-                _blas_limit.enter_context(blas.limit(limits=1))
-        with openmp.limit(limits=1):
-            yield
-    finally:
-        with _lock:
-            _calls[:] = [other for other in _calls if other is not call]
-            if not _calls:
-                _blas_limit.close()
+    with ExitStack() as restore:
+        if _setting_blas.acquire(blocking=False):
+            restore.callback(_setting_blas.release)
+            restore.enter_context(blas.limit(limits=1))
+        restore.enter_context(openmp.limit(limits=1))
+        yield
 
 
 def in_parallel(
