@@ -9,6 +9,10 @@ import numpy as np
 import pandas as pd
 
 from lecturekit.arrays import Array, Data
+from lecturekit.memory import memory_limit
+
+#: Up to this many distinct whole numbers are read as classes, whatever their values.
+FEW_CLASSES = 10
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,31 @@ def labelled(values: Array, rows: Any, columns: Any = None, *, name: str | None 
     return pd.DataFrame(values, index=rows, columns=columns)
 
 
+def as_pandas(data: Data, name: str) -> Data:
+    """Another library's table, such as a polars frame, as a DataFrame; anything else as it is."""
+    if hasattr(data, "var_names"):
+        raise ValueError(
+            f"{name} is an AnnData, which holds several tables. Pass its .to_df() for cells × "
+            "genes, or .to_df().T where the genes must be the rows."
+        )
+    if hasattr(data, "columns") and not isinstance(data, pd.DataFrame):
+        names = getattr(data, "column_names", data.columns)
+        return pd.DataFrame({name: np.asarray(data[name]) for name in names})
+    return data
+
+
+def holds_missing_calls(data: Data) -> bool:
+    """Whether these are genotypes as we store them: bytes from 0 to 2, and −1 for a gap."""
+    types = set(data.dtypes) if isinstance(data, pd.DataFrame) else {getattr(data, "dtype", None)}
+    if types != {np.dtype(np.int8)} or not data.size:
+        return False
+    calls = np.asarray(data)
+    return bool(calls.min() == -1 and calls.max() == 2)
+
+
 def as_matrix(data: Data, name: str) -> Matrix:
     """Read a two-dimensional table of finite numbers."""
+    data = as_pandas(data, name)
     if hasattr(data, "toarray"):
         require_memory(8 * data.shape[0] * data.shape[1], f"{name} as a dense matrix")
         data = data.toarray()
@@ -45,8 +72,8 @@ def as_matrix(data: Data, name: str) -> Matrix:
     return Matrix(values)
 
 
-def as_numbers(data: Data, name: str) -> Array:
-    """Read finite numbers of any shape as float64."""
+def as_numbers(data: Data, name: str, *, gaps: bool = False) -> Array:
+    """Read finite numbers of any shape as float64. With ``gaps``, NaN is let through."""
     if np.ma.isMaskedArray(data):
         data = np.ma.filled(data.astype(float), np.nan)
     try:
@@ -64,7 +91,13 @@ def as_numbers(data: Data, name: str) -> Array:
             values = data.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise ValueError(_not_numbers(data, name, error)) from None
-    finite = np.isfinite(values)
+    if holds_missing_calls(data):
+        raise ValueError(
+            f"{name} holds genotypes in which -1 marks a missing call, and it would count as a "
+            "genotype here. chi_squared and lfa leave such calls out; for other methods, drop or "
+            f"impute them. If -1 is a real value, pass {name}.astype(float)."
+        )
+    finite = ~np.isinf(values) if gaps else np.isfinite(values)
     if not finite.all():
         first = np.unravel_index(np.argmin(finite), values.shape)
         kind = "a missing value (NaN)" if np.isnan(values[first]) else "an infinite value (inf)"
@@ -96,6 +129,7 @@ def _place(data: Data, position: tuple[Any, ...]) -> str:
 
 def aligned(data: Data, name: str, labels: pd.Index | None, count: int, of: str) -> Data:
     """Give ``data`` one row per observation of ``of``, matched by label if both have labels."""
+    data = as_pandas(data, name)
     if np.ndim(data) == 0 or len(data) != count:
         found = "is a single value" if np.ndim(data) == 0 else f"has {len(data)} rows"
         raise ValueError(f"{name} {found}, but {of} has {count} observations. Give one for each.")
@@ -103,34 +137,57 @@ def aligned(data: Data, name: str, labels: pd.Index | None, count: int, of: str)
         return data
     if data.index.equals(labels):
         return data
-    absent = labels.difference(data.index, sort=False).tolist()
-    if absent or not (data.index.is_unique and labels.is_unique):
-        cause = f"has no label {absent[0]!r}" if absent else "has repeated labels in another order"
-        raise ValueError(
-            f"The index of {name} does not match the observations of {of}: it {cause}. "
-            f"Give both the same labels, or pass {name}.to_numpy() to match by position."
-        )
-    return data.loc[labels]
+    default = pd.RangeIndex(count)
+    if absent := labels.difference(data.index, sort=False).tolist():
+        cause = f"it has no label {absent[0]!r}"
+    elif not (data.index.is_unique and labels.is_unique):
+        cause = "it has repeated labels in another order"
+    elif default.equals(labels) or default.equals(data.index):
+        # A table made afresh from sorted rows counts from 0 again, and those are no labels.
+        cause = "one side counts 0, 1, 2, … and the other is in another order"
+    else:
+        return data.loc[labels]
+    raise ValueError(
+        f"The index of {name} does not match the observations of {of}: {cause}. Give both the "
+        f"same labels in the same order, or pass {name}.to_numpy() to match by position."
+    )
 
 
-def as_design(data: Data, name: str, Y: Matrix) -> Array:
-    """One row per column of ``Y``. Text and categories become indicator columns."""
+def as_design(data: Data, name: str, Y: Matrix) -> Matrix:
+    """One row per column of ``Y``, and one column per term, named for what its coefficient is.
+
+    Text and categories become an indicator for each class but the first, in sorted order.
+    """
     n = Y.values.shape[1]
-    if data is None:
-        return np.empty((n, 0))
-    data = aligned(data, name, Y.columns, n, "Y")
-    if isinstance(data, np.ndarray) and data.dtype.kind in "biuf" and data.ndim <= 2:
-        return as_numbers(data, name).reshape(n, -1)
-    frame = pd.DataFrame(data).infer_objects()
-    as_numbers(frame.isna().map(lambda absent: np.nan if absent else 0.0), name)
-    columns = []
-    for _, column in frame.items():
-        if pd.api.types.is_numeric_dtype(column):
-            columns.append(as_numbers(column, name)[:, None])
-        else:
-            codes, levels = pd.factorize(column)
-            columns.append(np.equal.outer(codes, np.arange(1, len(levels))).astype(float))
-    return np.hstack([np.empty((n, 0)), *columns])
+    terms, meanings = [np.empty((n, 0))], []
+    if data is not None:
+        frame = pd.DataFrame(aligned(data, name, Y.columns, n, "Y")).infer_objects()
+        as_numbers(frame.isna().map(lambda absent: np.nan if absent else 0.0), name)
+        for label, column in frame.items():
+            if pd.api.types.is_numeric_dtype(column):
+                terms.append(as_numbers(column, name)[:, None])
+                unnamed = f"column {label}" if frame.shape[1] > 1 else f"the {name}"
+                meanings.append(f"slope on {label if isinstance(label, str) else unnamed}")
+            else:
+                refuse_measurements_as_text(column, name)
+                codes, levels = pd.factorize(column, sort=True)
+                terms.append(np.equal.outer(codes, np.arange(1, len(levels))))
+                meanings += [f"{level} − {levels[0]}" for level in levels[1:]]
+    return Matrix(np.hstack(terms), None, pd.Index(meanings))
+
+
+def refuse_measurements_as_text(column: pd.Series, name: str) -> None:
+    """Stop at text such as "34" and "57" that would become a class for nearly every value."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return
+    counts = column.value_counts()
+    numbers = pd.to_numeric(counts.index, errors="coerce")
+    if len(counts) > FEW_CLASSES and counts.min() == 1 and numbers.notna().all():
+        raise ValueError(
+            f"{name} holds numbers as text, such as {counts.index[0]!r}, and each of the "
+            f"{len(counts)} would become a class. Convert measurements with pandas.to_numeric, "
+            "or class labels with pandas.Categorical."
+        )
 
 
 def check_count(value: Any, name: str, low: int = 1, high: int | None = None, why: str = "") -> int:
@@ -159,14 +216,9 @@ def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
 
 
 def require_memory(size: float, what: str, remedy: str = "Use a smaller problem.") -> None:
-    """Refuse at once work that needs ``size`` bytes, if this computer has fewer."""
-    if size < 2**28:
-        return
-    import psutil
-
-    total = psutil.virtual_memory().total
-    if size > total:
+    """Refuse at once work that needs ``size`` bytes, if this process may use fewer."""
+    if size >= 2**28 and size > (limit := memory_limit()):
         raise MemoryError(
             f"{what} needs about {size / 1e9:,.1f} GB, "
-            f"but this computer has {total / 1e9:,.1f} GB of memory. {remedy}"
+            f"but only {limit / 1e9:,.1f} GB of memory can be used here. {remedy}"
         )

@@ -27,7 +27,7 @@ class Association:
     ) -> Self:
         """Check the caller's arguments."""
         m, n = Y.values.shape
-        basis = model_basis(as_design(covariates, "covariates", Y), "covariates")
+        basis = model_basis(as_design(covariates, "covariates", Y).values, "covariates")
         c = basis.shape[1]
         if n - 2 - c < 1:
             raise ValueError(

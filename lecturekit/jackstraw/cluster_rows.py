@@ -33,7 +33,7 @@ class Rows:
                 f"preprocess must be a function of the matrix, not a {type(preprocess).__name__}. "
                 "For a scikit-learn transformer, pass its fit_transform method."
             )
-        basis = as_design(covariates, "covariates", Y)
+        basis = as_design(covariates, "covariates", Y).values
         rows = cls(Y.values, np.ones(len(Y.values), dtype=bool), basis, preprocess, center)
         rows.freedom(Y.values.shape[1])
         if basis.size:

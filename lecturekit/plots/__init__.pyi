@@ -32,6 +32,7 @@ from .pvalues import jackstraw as jackstraw
 from .pvalues import null_pvalues as null_pvalues
 from .pvalues import pvalue_histogram as pvalue_histogram
 from .pvalues import significance as significance
+from .pvalues import volcano as volcano
 from .scores import feature_scores as feature_scores
 from .scores import mrmr_path as mrmr_path
 from .style import NON_NULL as NON_NULL

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lecturekit.arrays import Data
-from lecturekit.plots.basic import histogram, lines
+from lecturekit.inputs import check_count, check_share
+from lecturekit.plots.basic import histogram, lines, scatter
 from lecturekit.plots.style import (
     NON_NULL,
     NULL,
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from lecturekit.jackstraw.result import Jackstraw
     from lecturekit.significance.result import Significance
 
-__all__ = ["jackstraw", "null_pvalues", "pvalue_histogram", "significance"]
+__all__ = ["jackstraw", "null_pvalues", "pvalue_histogram", "significance", "volcano"]
 
 EDGES = np.linspace(0, 1, 21)
 
@@ -73,6 +74,41 @@ def significance(result: "Significance") -> Chart:
     lines(levels, found, colors={"": SELECTED}, ax=right, **labels)  # type: ignore[arg-type]
     right.set_ylim(0, 1.05 * max(found[-1], 1))
     return figure
+
+
+@styled
+def volcano(
+    result: "Significance",
+    *,
+    fdr: float = 0.05,
+    term: int = 1,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Chart:
+    """Each test's effect against its p-value, with the discoveries at this ``fdr`` marked.
+
+    Strong evidence is high up, and large effects are far to the left or the right. If several
+    terms were tested, ``term`` chooses whose effect to show, counting from 1.
+    """
+    names = result.effect_names
+    if not names:
+        raise ValueError(
+            "This result has no signed effect to draw. Compare two classes or test one variable, "
+            "or use the result's own plot()."
+        )
+    check_count(term, "term", 1, len(names), f"The terms are: {'; '.join(names)}.")
+    effect = np.reshape(np.asarray(result.effect), (-1, len(names)))[:, term - 1]
+    found = np.asarray(result.qvalues) <= check_share(fdr, "fdr")
+    kept, rest = f"q ≤ {fdr:g} ({found.sum()})", f"the rest ({np.sum(~found)})"
+    return scatter(
+        *(effect, -np.log10(result.pvalues)),
+        xlabel=f"effect: {names[term - 1]}",
+        ylabel="−log10 of the p-value",
+        title=title,
+        groups=np.where(found, kept, rest),
+        colors={rest: NULL, kept: SELECTED},
+        ax=ax,
+    )
 
 
 @styled

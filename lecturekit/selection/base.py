@@ -11,7 +11,7 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lecturekit.arrays import Array, Data
-from lecturekit.inputs import Matrix, as_matrix, as_numbers, check_count
+from lecturekit.inputs import Matrix, as_matrix, as_numbers, as_pandas, check_count
 from lecturekit.selection.target import as_target
 from lecturekit.threads import one_thread
 
@@ -59,6 +59,7 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def _read_features(self, X: Data) -> Matrix:
         """``X`` alone, for a selector with no target. Never write to its values."""
+        X = as_pandas(X, "X")
         if not isinstance(X, pd.DataFrame) and not np.ma.isMaskedArray(X):
             X = check_array(X, accept_sparse="csr", ensure_all_finite=False, input_name="X")
         data = as_matrix(X, "X")

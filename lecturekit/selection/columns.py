@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lecturekit.arrays import Array, Data, row_squares, unit_rows
+from lecturekit.inputs import as_pandas, holds_missing_calls
 
 BLOCK_NUMBERS = 2**16
 
@@ -92,7 +93,7 @@ def contingency(codes: Array, other: Array) -> Array:
 def expected_counts(tables: Array) -> Array:
     """What each table would hold if its rows and columns were independent."""
     by_row, by_column = tables.sum(axis=2, keepdims=True), tables.sum(axis=1, keepdims=True)
-    return by_row * by_column / by_row.sum(axis=1, keepdims=True)
+    return by_row * by_column / np.maximum(by_row.sum(axis=1, keepdims=True), 1)
 
 
 def mutual_information(tables: Array) -> Array:
@@ -101,11 +102,14 @@ def mutual_information(tables: Array) -> Array:
     return np.sum(tables * np.log(ratio), axis=(1, 2)) / tables[0].sum()
 
 
-def text_as_codes(X: Data) -> Data:
-    """Replace columns of text or categories by numbers, leaving missing values missing."""
+def categories_as_numbers(X: Data) -> Data:
+    """Replace columns of text, categories or genotypes by numbers, leaving NaN as it is."""
+    X = as_pandas(X, "X")
+    if holds_missing_calls(X):
+        return X.astype(float)
     if not isinstance(X, pd.DataFrame):
         is_text = not hasattr(X, "toarray") and np.asarray(X).dtype.kind in "OUS"
-        return text_as_codes(pd.DataFrame(X)).to_numpy() if is_text else X
+        return categories_as_numbers(pd.DataFrame(X)).to_numpy() if is_text else X
     if all(dtype.kind in "biuf" for dtype in set(X.dtypes)):
         return X
     codes = np.column_stack([pd.factorize(column)[0] for _, column in X.items()])

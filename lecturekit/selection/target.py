@@ -6,11 +6,16 @@ import numpy as np
 import pandas as pd
 
 from lecturekit.arrays import Array, Data
-from lecturekit.inputs import Matrix, aligned, as_numbers, check_choice
+from lecturekit.inputs import (
+    FEW_CLASSES,
+    Matrix,
+    aligned,
+    as_numbers,
+    check_choice,
+    refuse_measurements_as_text,
+)
 
 TASKS = ("auto", "classification", "regression")
-#: Up to this many distinct whole numbers are read as classes, whatever their values.
-FEW_CLASSES = 10
 
 
 class Target(NamedTuple):
@@ -26,6 +31,7 @@ def as_target(y: Data, X: Matrix, task: str = "auto") -> Target:
     column = as_column(y, X)
     if task == "regression" or (task == "auto" and not holds_classes(column)):
         return Target(_varying_numbers(column), None)
+    refuse_measurements_as_text(column, "y")
     codes, classes = pd.factorize(column, sort=True)
     _require_two_classes(classes)
     if len(classes) > max(2, len(codes) / 2) and not holds_classes(column):
@@ -37,28 +43,30 @@ def as_target(y: Data, X: Matrix, task: str = "auto") -> Target:
 
 
 def as_groups(y: Data, X: Matrix, test: str) -> tuple[Array, Array]:
-    """Class codes and class sizes for a test that compares classes."""
+    """Class codes and the sorted classes, for a test that compares classes."""
     column = as_column(y, X)
+    refuse_measurements_as_text(column, "y")
     groups, classes = pd.factorize(column, sort=True)
     n, K = len(groups), len(classes)
     if min(FEW_CLASSES, n / 2) < K and not holds_classes(column):
         raise ValueError(
             f"{test} compares classes, but y looks continuous: {K} distinct numbers in {n} rows. "
-            "Use pearson, or pass y.astype(str) if these numbers are class labels."
+            "Use pearson, or pass pandas.Categorical(y) if these numbers are class labels."
         )
     _require_two_classes(classes)
     if n == K:
         raise ValueError(f"Each of the {K} classes of y has one row. {test} needs replicates.")
-    return groups, np.bincount(groups)
+    return groups, np.asarray(classes)
 
 
-def as_measurement(y: Data, X: Matrix) -> Array:
+def as_measurement(y: Data, X: Matrix) -> Target:
     """A target to correlate with: numbers, or two classes as 0 and 1."""
     column = as_column(y, X)
     if len(column) < 3:
         raise ValueError(f"X has {len(column)} rows, but testing a correlation needs at least 3.")
     if column.dtype.kind in "iuf":
-        return _varying_numbers(column)
+        return Target(_varying_numbers(column), None)
+    refuse_measurements_as_text(column, "y")
     codes, classes = pd.factorize(column, sort=True)
     _require_two_classes(classes)
     if len(classes) > 2:
@@ -66,7 +74,7 @@ def as_measurement(y: Data, X: Matrix) -> Array:
             f"pearson needs a numeric target, but y holds {len(classes)} classes. "
             "Use anova or kruskal."
         )
-    return codes.astype(float)
+    return Target(codes, np.asarray(classes))
 
 
 def _varying_numbers(column: pd.Series) -> Array:

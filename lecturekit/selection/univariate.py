@@ -1,4 +1,8 @@
-"""Five tests of one feature at a time, each computed for all features at once."""
+"""Five tests of one feature at a time, each computed for all features at once.
+
+Every test takes ``cautious``. By default the p-values of features with many ties, such as small
+counts, are checked by shuffling the labels, as ``significance/ties.py`` explains.
+"""
 
 from collections.abc import Callable
 
@@ -6,19 +10,21 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc, ndtr
 
 from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
-from lecturekit.inputs import Matrix, as_matrix, labelled, require_memory
+from lecturekit.inputs import Matrix, as_matrix, holds_missing_calls, require_memory
 from lecturekit.selection.columns import (
     by_blocks,
+    categories_as_numbers,
     category_codes,
     contingency,
     correlations,
     expected_counts,
-    mutual_information,
     sorted_ranks,
-    text_as_codes,
+    unsorted,
 )
-from lecturekit.selection.target import as_groups, as_measurement
+from lecturekit.selection.target import Target, as_groups, as_measurement
+from lecturekit.significance.linear import slopes
 from lecturekit.significance.result import Significance
+from lecturekit.significance.ties import Statistic, explained_share, raised_for_ties
 from lecturekit.threads import one_thread
 
 __all__ = ["anova", "chi_squared", "kruskal", "mann_whitney", "pearson"]
@@ -28,7 +34,7 @@ EXACT_CLASS_SIZE = 8
 
 
 @one_thread()
-def anova(X: Data, y: Data) -> Significance:
+def anova(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     """Test whether the mean of each feature differs between classes, by the one-way F test.
 
     It assumes roughly normal noise with one variance in all classes.
@@ -37,6 +43,9 @@ def anova(X: Data, y: Data) -> Significance:
     ----------
     X : observations × features
     y : one class label per observation
+    cautious
+        Check the p-values of features with many ties, such as small counts, by shuffling the
+        labels, and raise those that are too small. ``False`` gives the textbook p-value throughout.
 
     Examples
     --------
@@ -46,26 +55,36 @@ def anova(X: Data, y: Data) -> Significance:
     array([27.])
     """
     data = _features(X)
-    groups, sizes = as_groups(y, data, "anova")
-    N, K = len(groups), len(sizes)
+    groups, classes = as_groups(y, data, "anova")
+    N, K, basis = len(groups), len(classes), class_basis(groups)
     # The share of each feature's sum of squares that lies between the class means.
-    between = np.sum(correlations(data.values, class_basis(groups)) ** 2, axis=0)
+    between = np.sum(correlations(data.values, basis) ** 2, axis=0)
     F = f_of_share(between, K - 1, N)
-    return _result(data, "ANOVA", "F", F, fdtrc(K - 1, N - K, F), f"{K} classes")
+    p = fdtrc(K - 1, N - K, F)
+    return _result(data, Target(groups, classes), "ANOVA", "F", F, p, cautious, explained_share)
+
+
+def target_basis(target: Target) -> Array:
+    """Centred orthonormal columns that span what the target can explain."""
+    if target.classes is None:
+        return unit_rows(centre_rows(target.values))[:, None]
+    return class_basis(target.values)
 
 
 def class_basis(groups: Array) -> Array:
     """Centred orthonormal columns that span the differences between class means."""
     require_memory(32.0 * len(groups) * groups.max(), "Comparing so many classes")
     indicators = np.equal.outer(np.arange(1, groups.max() + 1), groups).astype(float)
-    return np.linalg.qr(centre_rows(indicators).T)[0]
+    basis, triangle = np.linalg.qr(centre_rows(indicators).T)
+    return basis * np.sign(np.diag(triangle))
 
 
 @one_thread()
-def kruskal(X: Data, y: Data) -> Significance:
+def kruskal(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     """Test whether each feature tends to be higher in some classes, by Kruskal and Wallis's H.
 
     It is ANOVA on ranks, so outliers and skew do not matter. Ties share their mean rank.
+    The arguments are those of :func:`anova`.
 
     Examples
     --------
@@ -75,21 +94,23 @@ def kruskal(X: Data, y: Data) -> Significance:
     array([7.2])
     """
     data = _features(X)
-    groups, sizes = as_groups(y, data, "kruskal")
-    N, K = len(groups), len(sizes)
+    groups, classes = as_groups(y, data, "kruskal")
+    N, K, sizes = len(groups), len(classes), np.bincount(groups)
     excess, total = _rank_sums(data.values, groups)
     between = (1 / sizes) @ excess**2
     H = (N - 1) * between / np.where(total > 0, total, 1)
-    return _result(data, "Kruskal-Wallis", "H", H, chdtrc(K - 1, H), f"{K} classes")
+    p = chdtrc(K - 1, H)
+    return _result(data, Target(groups, classes), "Kruskal-Wallis", "H", H, p, cautious, _of_ranks)
 
 
 @one_thread()
-def mann_whitney(X: Data, y: Data) -> Significance:
+def mann_whitney(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     """Test whether each feature tends to be higher in one of two classes (two-sided).
 
     U counts the pairs in which the first class, in sorted order, has the higher value. The
     p-value is exact for a feature without ties if a class has at most eight members. Otherwise
     it is the normal approximation, corrected for ties and continuity.
+    The arguments are those of :func:`anova`.
 
     Examples
     --------
@@ -98,7 +119,8 @@ def mann_whitney(X: Data, y: Data) -> Significance:
     array([0.1])
     """
     data = _features(X)
-    groups, sizes = as_groups(y, data, "mann_whitney")
+    groups, classes = as_groups(y, data, "mann_whitney")
+    sizes = np.bincount(groups)
     if len(sizes) > 2:
         raise ValueError(f"mann_whitney compares two classes, but y has {len(sizes)}. Use kruskal.")
     N, pairs = len(groups), float(sizes[0]) * sizes[1]
@@ -109,7 +131,12 @@ def mann_whitney(X: Data, y: Data) -> Significance:
     untied = np.flatnonzero(total == (N**3 - N) / 12)
     if sizes.min() <= EXACT_CLASS_SIZE and untied.size:
         p[untied] = _exact_pvalues(data.values, groups, U, untied)
-    return _result(data, "Mann-Whitney", "U", U, p, "2 classes")
+    return _result(data, Target(groups, classes), "Mann-Whitney", "U", U, p, cautious, _of_ranks)
+
+
+def _of_ranks(rows: Array, bases: Array, tested: int) -> Array:
+    order, ranks = sorted_ranks(rows)
+    return explained_share(unsorted(ranks, order), bases, tested)
 
 
 def _rank_sums(X: Array, groups: Array) -> tuple[Array, Array]:
@@ -143,9 +170,9 @@ def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     Every distinct value of a feature, number or text, is a category. There is no continuity
     correction. scikit-learn's ``chi2`` is another test, for features that are counts.
 
-    If a table expects fewer than 5 in some cell, one or two rare observations can make χ² huge.
-    A p-value of 0.05 or less from such a table is therefore raised to that of the likelihood-ratio
-    test, if that is larger. ``cautious=False`` gives the textbook p-value throughout.
+    The χ² distribution needs large expected counts: in a thin table, one or two rare observations
+    can make χ² huge. ``cautious`` guards against that, as for :func:`anova`. In genotypes from
+    :func:`read_genotypes`, missing calls are left out of their SNP's table.
 
     Examples
     --------
@@ -154,26 +181,38 @@ def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     >>> print(f"{lk.chi_squared(X, [0] * 20 + [1] * 20).pvalues[0]:.0e}")
     2e-09
     """
-    data = _features(X if isinstance(X, Matrix) else text_as_codes(X))
-    groups, sizes = as_groups(y, data, "chi_squared")
+    data = _features(categories_as_numbers(X))
+    groups, classes = as_groups(y, data, "chi_squared")
+    # Categories are numbered from 0. Genotypes are so already, and −1 marks their missing calls.
+    codes_of = (lambda rows: rows.astype(int)) if holds_missing_calls(X) else category_codes
 
     def of_block(rows: Array) -> Array:
-        observed = contingency(category_codes(rows), groups)
+        observed = contingency(codes_of(rows) + 1, groups)[:, 1:]
         expected = expected_counts(observed)
         chi2 = np.sum((observed - expected) ** 2 / np.where(expected > 0, expected, 1), axis=(1, 2))
-        thin = np.any((expected > 0) & (expected < 5), axis=(1, 2))
-        G = np.where(thin, 2 * len(groups) * mutual_information(observed), np.inf)
-        return np.array([chi2, G, observed.any(axis=2).sum(axis=1)])
+        return np.array([chi2, observed.any(axis=2).sum(axis=1), observed.any(axis=1).sum(axis=1)])
 
-    chi2, G, levels = by_blocks(of_block, data.values)
+    def of_shuffles(rows: Array, bases: Array, tested: int) -> Array:
+        return _standard_chi2(codes_of(rows), bases)
+
+    chi2, levels, classes_seen = by_blocks(of_block, data.values)
     _require_categories(data, levels)
-    df = np.maximum(levels - 1, 1) * (len(sizes) - 1)
-    p = chdtrc(df, chi2)
-    raised = cautious & (p <= 0.05) & (chi2 > G)
-    p[raised] = chdtrc(df[raised], G[raised])
-    note = f"{raised.sum()} small p-values rested on expected counts below 5, and were raised."
-    notes = (note,) if raised.any() else ()
-    return _result(data, "Chi-squared", "chi2", chi2, p, f"{len(sizes)} classes", notes)
+    p = chdtrc(np.maximum((levels - 1) * (classes_seen - 1), 1), chi2)
+    target = Target(groups, classes)
+    return _result(data, target, "Chi-squared", "chi2", chi2, p, cautious, of_shuffles)
+
+
+def _standard_chi2(codes: Array, bases: Array) -> Array:
+    """χ² for each shuffle and feature, scaled so that tables of different sizes are comparable."""
+    (B, k, N), called = bases.shape, codes >= 0
+    chi2, df = np.zeros((B, len(codes))), np.full(len(codes), -k)
+    for level in range(codes.max() + 1):
+        counts = np.sum(codes == level, axis=1)
+        excess = (codes == level) - called * (counts / np.maximum(called.sum(axis=1), 1))[:, None]
+        between = (bases.reshape(-1, N) @ excess.T).reshape(B, k, len(codes)) ** 2
+        chi2 += N * between.sum(axis=1) / np.maximum(counts, 1)
+        df += k * (counts > 0)
+    return (chi2 - df) / np.sqrt(np.maximum(df, 1))
 
 
 def _require_categories(data: Matrix, levels: Array) -> None:
@@ -187,10 +226,11 @@ def _require_categories(data: Matrix, levels: Array) -> None:
 
 
 @one_thread()
-def pearson(X: Data, y: Data) -> Significance:
+def pearson(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     """Test each feature for a linear association with a numeric target (two-sided).
 
     The statistic is the correlation r. Two classes count as 0 and 1, in sorted order.
+    ``cautious`` is as for :func:`anova`.
 
     Examples
     --------
@@ -199,9 +239,10 @@ def pearson(X: Data, y: Data) -> Significance:
     array([0.8])
     """
     data = _features(X)
-    target = unit_rows(centre_rows(as_measurement(y, data)))
-    N, (r,) = len(target), correlations(data.values, target[:, None])
-    return _result(data, "Pearson", "r", r, fdtrc(1, N - 2, f_of_share(r**2, 1, N)), "the target")
+    target = as_measurement(y, data)
+    N, (r,) = len(data.values), correlations(data.values, target_basis(target))
+    p = fdtrc(1, N - 2, f_of_share(r**2, 1, N))
+    return _result(data, target, "Pearson", "r", r, p, cautious, explained_share)
 
 
 def f_of_share(explained: Array, terms: int, N: int) -> Array:
@@ -215,17 +256,29 @@ def _features(X: Data) -> Matrix:
 
 def _result(
     data: Matrix,
+    target: Target,
     test: str,
     symbol: str,
     statistic: Array,
     p: Array,
-    against: str,
-    notes: tuple[str, ...] = (),
+    cautious: bool,
+    of_shuffles: Statistic,
 ) -> Significance:
-    N, m = data.values.shape
-    return Significance(
-        statistic=labelled(statistic, data.columns, name=symbol),
-        pvalues=labelled(p, data.columns, name="p"),
+    """Check the p-values of tied features by ``of_shuffles``, add the effects, and label it all."""
+    (N, m), (y, classes), notes = data.values.shape, target, list[str]()
+    if cautious:
+        basis = target_basis(target)
+        p, notes = raised_for_ties(p, data.values.T, basis, basis.shape[1], of_shuffles)
+    effects = {}
+    if test != "Chi-squared" and (classes is None or len(classes) == 2):
+        # The slope on classes coded 0 and 1 is the difference of their means.
+        meaning = "slope on y" if classes is None else f"{classes[1]} − {classes[0]}"
+        effects[meaning] = slopes(data.values.T, y[:, None].astype(float))[0]
+    against = "the target" if classes is None else f"{len(classes)} classes"
+    return Significance.of(
+        *(statistic, p, data.columns),
+        symbol=symbol,
+        effects=effects,
         tested=f"{test} test of {m} feature{'s' * (m > 1)} against {against} in {N} observations",
         notes=notes,
     )

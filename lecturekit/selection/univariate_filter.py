@@ -7,7 +7,7 @@ import numpy as np
 from lecturekit.arrays import Data
 from lecturekit.inputs import check_choice, check_share
 from lecturekit.selection.base import Selector
-from lecturekit.selection.columns import text_as_codes, varies
+from lecturekit.selection.columns import categories_as_numbers, varies
 from lecturekit.selection.univariate import TESTS
 
 __all__ = ["UnivariateFilter"]
@@ -66,14 +66,14 @@ class UnivariateFilter(Selector):
     def fit(self, X: Data, y: Data) -> Self:
         """Test every feature of ``X`` against ``y``."""
         test = check_choice(self.test, "test", ("auto", *TESTS))
-        data = self._read_features(text_as_codes(X) if test == "chi_squared" else X)
+        data = self._read_features(categories_as_numbers(X) if test == "chi_squared" else X)
         target = self._read_target(y, data)
         if test == "auto":
             test = "pearson" if self.classes_ is None else "anova"
-        result = self.significance_ = TESTS[test](data, y)
+        result = self.significance_ = TESTS[test](X if test == "chi_squared" else data, y)
 
         p = self.pvalues_ = np.asarray(result.pvalues)
-        self.scores_ = np.abs(np.log10(np.maximum(p, 1e-308)))
+        self.scores_ = np.abs(np.log10(p))
         # U is strong at either end of its range; the others are strong far from 0.
         centre = np.bincount(target).prod() / 2 if test == "mann_whitney" else 0
         strength = np.abs(np.asarray(result.statistic) - centre)

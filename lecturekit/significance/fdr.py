@@ -26,7 +26,7 @@ def pi0(p: Data, *, method: str = "auto") -> float:
     Parameters
     ----------
     p : array or Series
-        The p-values of all tests, not only the small ones.
+        The p-values of all tests, not only the small ones. Missing ones are left out.
     method : {"auto", "smoother", "bootstrap", "half"}
         "smoother" and "bootstrap" are Storey's. "half" doubles the share above ½.
         "auto" is "smoother" from 1000 tests on, and "half" below.
@@ -39,7 +39,7 @@ def pi0(p: Data, *, method: str = "auto") -> float:
     """
     values = as_pvalues(p)
     estimate = estimate_pi0(values, method)
-    if estimate is None or values.max() <= 0.5:
+    if estimate is None or _is_cut_off(values):
         warnings.warn(
             "π0 was set to 1, the cautious choice, because large p-values are missing. "
             "If these are only the smallest of your p-values, pass all of them.",
@@ -47,6 +47,12 @@ def pi0(p: Data, *, method: str = "auto") -> float:
         )
         return 1.0
     return estimate
+
+
+def _is_cut_off(p: Array) -> bool:
+    """Whether the p-values above ½, which should spread evenly up to 1, stop well short of it."""
+    above = np.sum(p > 0.5)
+    return bool(above == 0 or (2 * p.max() - 1) ** above < 0.001)
 
 
 def estimate_pi0(p: Array, method: str = "auto") -> float | None:
@@ -87,6 +93,8 @@ def qvalues(p: Data, *, pi0: float | None = None) -> Data:
     """The lowest false discovery rate at which each test is called significant.
 
     ``pi0`` is estimated unless given; ``pi0=1`` gives Benjamini and Hochberg's adjustment.
+    The smaller π0 is, the smaller every q-value, so a q-value can be below its p-value.
+    A missing p-value keeps its place, and does not count as a test.
 
     Examples
     --------
@@ -100,7 +108,7 @@ def qvalues(p: Data, *, pi0: float | None = None) -> Data:
     q = np.empty_like(values)
     q[order] = _given_or_estimated(pi0, values) * np.minimum.accumulate(rates[::-1])[::-1]
     # A p-value that underflowed to 0 is still not certainty.
-    return labelled(np.maximum(q, np.finfo(float).tiny), _index(p), name="q")
+    return _in_place_of(p, np.maximum(q, np.finfo(float).tiny), "q")
 
 
 def local_fdr(p: Data, *, pi0: float | None = None) -> Data:
@@ -115,7 +123,7 @@ def local_fdr(p: Data, *, pi0: float | None = None) -> Data:
     ratio = np.maximum((null_density / _kernel_density(z))[order], _least_ratio(values[order]))
     rates = np.empty_like(values)
     rates[order] = np.maximum.accumulate(np.minimum(1, _given_or_estimated(pi0, values) * ratio))
-    return labelled(rates, _index(p), name="local_fdr")
+    return _in_place_of(p, rates, "local_fdr")
 
 
 def _least_ratio(p: Array) -> Array:
@@ -149,23 +157,37 @@ def pip(p: Data, *, pi0: float | None = None, groups: Data = None) -> Data:
 
     With ``groups``, one label per p-value, each group is treated on its own.
     """
-    values = as_pvalues(p)
+    values = _with_gaps(p)
     codes = np.zeros(len(values), dtype=int)
     if groups is not None:
         codes, _ = pd.factorize(pd.Series(aligned(groups, "groups", _index(p), len(values), "p")))
         if codes.min() < 0:
             raise ValueError(f"groups has no label at row {codes.argmin()}. Label or omit it.")
-    inclusion = np.empty_like(values)
-    for code in range(codes.max() + 1):
+    inclusion = np.full(len(values), np.nan)
+    for code in np.unique(codes[~np.isnan(values)]):
         inclusion[codes == code] = 1 - local_fdr(values[codes == code], pi0=pi0)
     return labelled(inclusion, _index(p), name="pip")
 
 
 def as_pvalues(p: Data, name: str = "p") -> Array:
-    """Read a list of numbers between 0 and 1."""
-    values = np.atleast_1d(as_numbers(p, name))
+    """Read a list of numbers between 0 and 1, leaving out the missing ones."""
+    values = _with_gaps(p, name)
+    return values[~np.isnan(values)]
+
+
+def _in_place_of(p: Data, results: Array, name: str) -> Data:
+    """Put each result where its p-value stands, with NaN where that is missing."""
+    values = _with_gaps(p).copy()
+    values[~np.isnan(values)] = results
+    return labelled(values, _index(p), name=name)
+
+
+def _with_gaps(p: Data, name: str = "p") -> Array:
+    values = np.atleast_1d(as_numbers(p, name, gaps=True))
     if values.ndim != 1 or values.size == 0:
         raise ValueError(f"{name} must be one list of p-values, but its shape is {values.shape}.")
+    if np.isnan(values).all():
+        raise ValueError(f"Every value of {name} is missing (NaN). Give at least one p-value.")
     outside = np.flatnonzero((values < 0) | (values > 1))
     if outside.size:
         raise ValueError(

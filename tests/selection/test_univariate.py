@@ -31,7 +31,9 @@ def graded():
 
 
 def assert_equal_tests(result, references):
-    np.testing.assert_allclose(result.statistic, [r.statistic for r in references], rtol=1e-9)
+    np.testing.assert_allclose(
+        result.statistic, [r.statistic for r in references], rtol=1e-9, atol=1e-12
+    )
     np.testing.assert_allclose(result.pvalues, [r.pvalue for r in references], rtol=1e-9)
 
 
@@ -40,12 +42,15 @@ def assert_equal_tests(result, references):
 def test_equal_scipy(sizes, ties):
     X, y = sample(sizes, ties)
     groups = [[x[y == k] for k in range(len(sizes))] for x in X.T]
-    assert_equal_tests(lk.anova(X, y), [stats.f_oneway(*g) for g in groups])
-    assert_equal_tests(lk.kruskal(X, y), [stats.kruskal(*g) for g in groups])
+    options = {"cautious": False} if ties else {}
+    assert_equal_tests(lk.anova(X, y, **options), [stats.f_oneway(*g) for g in groups])
+    assert_equal_tests(lk.kruskal(X, y, **options), [stats.kruskal(*g) for g in groups])
     target = X[:, 3] + y**2
-    assert_equal_tests(lk.pearson(X, target), [stats.pearsonr(x, target) for x in X.T])
+    assert_equal_tests(lk.pearson(X, target, **options), [stats.pearsonr(x, target) for x in X.T])
     if len(sizes) == 2:
-        assert_equal_tests(lk.mann_whitney(X, y), [stats.mannwhitneyu(*g) for g in groups])
+        assert_equal_tests(
+            lk.mann_whitney(X, y, **options), [stats.mannwhitneyu(*g) for g in groups]
+        )
 
 
 @pytest.mark.parametrize(("n", "cautious"), [(40, False), (600, True)])
@@ -78,7 +83,7 @@ def test_rare_categories_in_a_small_class_make_no_false_discoveries():
     assert np.mean(textbook.pvalues <= 0.001) > 0.01
     assert np.mean(result.pvalues <= 0.001) < 0.003
     assert np.all(result.pvalues >= textbook.pvalues)
-    assert "expected counts below 5" in repr(result)
+    assert "tied values" in repr(result)
 
 
 @pytest.mark.parametrize("codes", [(0, 1, 2), (7, -1, 0.5), ("AA", "AB", "BB")])
@@ -181,7 +186,8 @@ def test_p_values_that_underflow_are_still_ranked(test):
     y = np.arange(6000) % 2
     X = np.random.default_rng(0).normal(size=(6000, 3)) + np.outer(y, [2, -4, 3])
     fitted = lk.UnivariateFilter(test).fit(X, y)
-    assert fitted.pvalues_.max() == 0
+    assert np.all(fitted.pvalues_ == np.finfo(float).tiny)
+    assert "3 p-values are too small to store" in repr(fitted.significance_)
     assert fitted.ranking_.tolist() == [3, 1, 2]
 
 

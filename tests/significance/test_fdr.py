@@ -105,7 +105,13 @@ def test_labels_and_groups():
 
 @pytest.mark.parametrize(
     ("p", "words"),
-    [([0.1, np.nan], "NaN.*row 1"), ([0.1, 3], "row 1 is 3"), ([], "shape"), (["a"], "numbers")],
+    [
+        ([0.1, np.inf], "inf.*row 1"),
+        ([np.nan], "missing"),
+        ([0.1, 3], "row 1 is 3"),
+        ([], "shape"),
+        (["a"], "numbers"),
+    ],
 )
 def test_bad_pvalues_are_explained(p, words):
     with pytest.raises(ValueError, match=words):
