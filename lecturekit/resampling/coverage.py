@@ -25,6 +25,9 @@ def interval_coverage(
     studies: int = 1000,
     level: float = 0.95,
     kind: str = "ordinary",
+    groups: Data = None,
+    strata: Data = None,
+    block: int | None = None,
     B: int = 1999,
     rng: Seed = None,
     n_jobs: int | None = None,
@@ -37,6 +40,8 @@ def interval_coverage(
         A function of a random generator that returns one study's data.
     statistic, truth
         A function of the data that returns one number, and its value in the population.
+    kind, groups, strata, block, B
+        As for :func:`bootstrap`, and the same in every study.
 
     Returns
     -------
@@ -52,9 +57,9 @@ def interval_coverage(
     {'basic': 5, 'bca': 5, 'normal': 5, 'percentile': 5}
     """
     studies, truth = check_count(studies, "studies"), as_numbers(truth, "truth").item()
-    work = partial(
-        _run_studies, draw, partial(bootstrap, statistic=statistic, kind=kind, B=B), level
-    )
+    design = {"groups": groups, "strata": strata, "block": block}
+    resample = partial(bootstrap, statistic=statistic, kind=kind, B=B, **design)
+    work = partial(_run_studies, draw, resample, level)
     batches = run_rounds(work, studies, batch=20, rng=rng, n_jobs=n_jobs, label="studies")
     table = pd.DataFrame(
         chain.from_iterable(batches), columns=["method", "estimate", "low", "high"]

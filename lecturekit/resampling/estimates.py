@@ -12,6 +12,7 @@ from scipy.special import ndtri, stdtrit
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_choice, check_share
 from lecturekit.resampling import intervals
+from lecturekit.resampling.design import Design
 from lecturekit.summary import Summarised, Summary
 
 if TYPE_CHECKING:
@@ -180,6 +181,7 @@ class Bootstrap(Resampled):
 
     kind: str
     dropped: int
+    _design: Design
     _left_out: Callable[[], Array]
 
     @property
@@ -195,6 +197,9 @@ class Bootstrap(Resampled):
     def interval(self, level: float = 0.95, method: str | None = None) -> Interval:
         """A confidence interval for each value of the statistic.
 
+        With ``groups``, ``strata`` or ``block``, a long table may hold few independent units, so
+        the interval is widened as Student's t widens a normal one.
+
         Parameters
         ----------
         method : "percentile", "basic", "normal" or "bca"
@@ -209,6 +214,8 @@ class Bootstrap(Resampled):
                 f"{len(self._replicates)} replicates do not reach the ends of an interval of "
                 f"level {level:g}. Set B to at least {np.ceil(2 / (1 - level) - 1 - 1e-6):.0f}."
             )
+        if not self._design.is_plain:
+            level = intervals.widened(level, self._design.units, self._design.strata)
         if method == "percentile":
             ends = intervals.percentile(self._replicates, level)
         elif method == "bca":
@@ -224,7 +231,7 @@ class Bootstrap(Resampled):
         if not np.isfinite(left_out).all():
             raise ValueError(
                 "There is no BCa interval, because the statistic is not finite when one of the "
-                'observations is left out. Use method="percentile".'
+                'observations, groups or blocks is left out. Use method="percentile".'
             )
         return intervals.acceleration(left_out)
 
@@ -236,6 +243,7 @@ class Bootstrap(Resampled):
 
     def _summary(self) -> Summary:
         B = len(self._replicates)
-        title = f"{self.kind.capitalize()} bootstrap of {self.n} observations, {B} resamples"
+        sample = f"{self.n} observations{self._design.describe()}"
+        title = f"{self.kind.capitalize()} bootstrap of {sample}, {B} resamples"
         notes = [f"The statistic was not finite on {self.dropped} more."] * (self.dropped > 0)
         return self._describe(title, METHODS[DEFAULT_METHOD[self.kind]], notes)

@@ -1,7 +1,7 @@
 """Confidence intervals from replicates (rounds × values). Each returns 2 × values."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, stdtrit
 
 from lecturekit.arrays import Array, centre_rows, unit_rows
 
@@ -20,6 +20,17 @@ def standard_deviation(replicates: Array) -> Array:
 def tails(level: float) -> Array:
     """The two probabilities that leave ``level`` between them."""
     return np.array([[1 - level], [1 + level]]) / 2
+
+
+def widened(level: float, units: int, strata: int) -> float:
+    """The level to ask of the replicates, so that an interval from few units reaches ``level``.
+
+    Resamples vary too little, by a factor of (units − strata)/units in variance, and their spread
+    is itself only an estimate. For a normal mean, this level gives Student's t interval.
+    """
+    freedom = units - strata
+    reach = np.sqrt(units / freedom) * stdtrit(freedom, (1 + level) / 2)
+    return min(2 * ndtr(reach) - 1, 1 - 1e-15)
 
 
 def quantiles(replicates: Array, shares: Array) -> Array:

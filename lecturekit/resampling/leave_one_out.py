@@ -4,25 +4,24 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+import pandas as pd
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import require_memory
 from lecturekit.progress import progress
+from lecturekit.resampling.design import Design
 from lecturekit.resampling.estimates import Jackknife
-from lecturekit.resampling.observations import (
-    Observations,
-    Statistic,
-    read_observations,
-    read_statistic,
-)
+from lecturekit.resampling.observations import Observations, read_observations
+from lecturekit.resampling.statistic import Statistic, read_statistic
+from lecturekit.threads import in_parallel, one_thread
 
 __all__ = ["jackknife"]
 
-#: How many groups a large sample is cut into, to find the acceleration of a BCa interval.
-GROUPS = 1000
+#: A large sample is cut into this many lots, to find the acceleration of a BCa interval.
+LOTS = 1000
 
 
+@one_thread()
 def jackknife(data: Data, statistic: Callable[..., Any], *, n_jobs: int | None = None) -> Jackknife:
     """The bias and standard error of a statistic, and each observation's influence on it.
 
@@ -60,8 +59,7 @@ def leave_each_out(sample: Observations, statistic: Statistic, n_jobs: int | Non
     require_memory(24 * n * statistic.estimate.size, "Keeping the jackknife's replicates")
     batch = statistic.batch(sample)
     blocks = [range(start, min(start + batch, n)) for start in range(0, n, batch)]
-    parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
-    done = parallel(delayed(_without_each)(sample, statistic, rows) for rows in blocks)
+    done = in_parallel(_without_each, ((sample, statistic, rows) for rows in blocks), n_jobs)
     return np.concatenate(list(progress(done, len(blocks), "jackknife")))
 
 
@@ -82,10 +80,22 @@ def _stack_without(array: Array, rows: range) -> Array:
     return stack
 
 
-def values_for_bca(sample: Observations, statistic: Statistic, B: int, n_jobs: int | None) -> Array:
-    """Jackknife values, leaving out random groups where single rows would dwarf the bootstrap."""
-    if sample.n <= 2 * max(B, GROUPS) or statistic.function is np.mean:
+@one_thread()
+def values_for_bca(
+    sample: Observations, statistic: Statistic, design: Design, B: int, n_jobs: int | None
+) -> Array:
+    """The statistic without each unit of the design, measured from the mean of its stratum."""
+    lot, stratum = np.arange(design.units), design.stratum_of_unit
+    is_many = design.units > 2 * max(B, LOTS)
+    if design.is_plain and (not is_many or statistic.function is np.mean):
         return leave_each_out(sample, statistic, n_jobs)
-    groups = np.random.default_rng(0).permutation(sample.n) % GROUPS
-    kept = (np.flatnonzero(groups != k) for k in progress(range(GROUPS), GROUPS, "jackknife"))
-    return np.array([statistic.of_one(sample.take(rows)) for rows in kept])
+    if is_many:  # Leaving out single units would dwarf the bootstrap, so they go in random lots.
+        shuffled = pd.Series(np.random.default_rng(0).random(design.units))
+        place = shuffled.groupby(stratum).rank(method="first").to_numpy(dtype=int)
+        lots, lot = np.unique(stratum * LOTS + place % LOTS, return_inverse=True)
+        stratum = lots // LOTS
+    lot_of_row, count = lot[design.unit_of_row], len(stratum)
+    kept = (np.flatnonzero(lot_of_row != k) for k in progress(range(count), count, "jackknife"))
+    values = pd.DataFrame([statistic.of_one(sample.take(rows)) for rows in kept])
+    centred = (values - values.groupby(stratum).transform("mean")).to_numpy()
+    return centred * (1 - 1 / np.bincount(stratum)[stratum, None])

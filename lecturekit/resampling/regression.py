@@ -9,15 +9,19 @@ import pandas as pd
 
 from lecturekit.arrays import Array, Data, Seed, centre_rows, unit_rows
 from lecturekit.inputs import aligned, as_matrix, as_numbers
+from lecturekit.resampling.design import Design
 from lecturekit.resampling.draws import draw_rows, pick
 from lecturekit.resampling.estimates import Bootstrap
-from lecturekit.resampling.observations import Observations, read_observations, read_statistic
+from lecturekit.resampling.observations import Observations, read_observations
 from lecturekit.resampling.resample import run_bootstrap
 from lecturekit.resampling.rounds import batch_size
+from lecturekit.resampling.statistic import read_statistic
+from lecturekit.threads import one_thread
 
 __all__ = ["residual_bootstrap"]
 
 
+@one_thread()
 def residual_bootstrap(
     model: Any,
     X: Data,
@@ -30,7 +34,8 @@ def residual_bootstrap(
 ) -> Bootstrap:
     """Bootstrap a regression whose errors have the same distribution at every ``X``.
 
-    If their spread depends on ``X``, use ``bootstrap((X, y), ..., kind="pairs")`` instead.
+    If their spread depends on ``X``, or the rows come in groups or form a series, use
+    ``bootstrap((X, y), ..., kind="pairs")`` instead.
 
     Parameters
     ----------
@@ -57,7 +62,8 @@ def residual_bootstrap(
     refit = read_statistic(partial(_refit, model, statistic or _coefficients), sample)
     fitted, residuals = _fitted_and_residuals(model, X, y)
     work = partial(_refit_each, refit.of_one, X, fitted, residuals)
-    return run_bootstrap(work, sample, refit, kind="residual", B=B, rng=rng, n_jobs=n_jobs)
+    design = Design.of_rows(sample.n)
+    return run_bootstrap(work, sample, refit, design, kind="residual", B=B, rng=rng, n_jobs=n_jobs)
 
 
 def _refit_each(
@@ -123,9 +129,9 @@ def _least_squares_bootstrap(
     fit = read_statistic(partial(_solve, intercept, names), sample)
     fitted = X @ fit.estimate[int(intercept) :] + intercept * fit.estimate[0]
     work = partial(_solve_each, fit.estimate, solver, _corrected(y - fitted, len(solver)))
-    batch = batch_size(2 * sample.n)
+    design, batch = Design.of_rows(sample.n), batch_size(2 * sample.n)
     return run_bootstrap(
-        work, sample, fit, kind="residual", B=B, rng=rng, n_jobs=n_jobs, batch=batch
+        work, sample, fit, design, kind="residual", B=B, rng=rng, n_jobs=n_jobs, batch=batch
     )
 
 

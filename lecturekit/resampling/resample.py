@@ -10,15 +10,13 @@ import pandas as pd
 from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import as_numbers, check_choice, check_count, require_memory
 from lecturekit.resampling import draws
+from lecturekit.resampling.design import Design, read_design
 from lecturekit.resampling.estimates import Bootstrap
 from lecturekit.resampling.leave_one_out import values_for_bca
-from lecturekit.resampling.observations import (
-    Observations,
-    Statistic,
-    read_observations,
-    read_statistic,
-)
+from lecturekit.resampling.observations import SAMPLES_ADVICE, Observations, read_observations
 from lecturekit.resampling.rounds import run_rounds
+from lecturekit.resampling.statistic import Statistic, read_statistic, with_fresh_labels
+from lecturekit.threads import one_thread
 
 __all__ = ["bootstrap"]
 
@@ -26,11 +24,15 @@ __all__ = ["bootstrap"]
 MOST_DROPPED = 0.025
 
 
+@one_thread()
 def bootstrap(
     data: Data,
     statistic: Callable[..., Any],
     *,
     kind: str = "ordinary",
+    groups: Data = None,
+    strata: Data = None,
+    block: int | None = None,
     B: int = 9999,
     family: Any = None,
     bandwidth: float | None = None,
@@ -42,7 +44,7 @@ def bootstrap(
     Parameters
     ----------
     data
-        An array, Series or DataFrame with one row for each independent observation. For
+        An array, Series or DataFrame with one row for each observation. For
         ``kind="pairs"``, a tuple of them whose rows belong together, such as ``(X, y)``.
     statistic
         A function of the data that returns a number or a vector. If it takes ``axis``, it is
@@ -50,6 +52,15 @@ def bootstrap(
     kind : "ordinary", "pairs", "parametric" or "smooth"
         Draw rows with replacement; the same rows of several tables; from a fitted distribution;
         or rows with a little noise added. See also :func:`residual_bootstrap`.
+    groups
+        A label for each row, such as the patient, when rows that share one are alike. Whole
+        groups are then drawn.
+    strata
+        A label for each row, such as the arm of a trial, when the study fixed how many to take
+        of each. Rows or groups are then drawn within their own stratum.
+    block
+        For a series in time order: draw stretches of this many consecutive rows. Make them
+        several times as long as the distance over which rows resemble each other.
     family
         For ``"parametric"``: a SciPy distribution such as ``scipy.stats.gamma``, or a function
         ``(data, rng)`` that returns one new sample. By default the (multivariate) normal.
@@ -65,23 +76,35 @@ def bootstrap(
     """
     sample = read_observations(data)
     _check_kind(kind, sample, family, bandwidth)
+    design = read_design(sample.labels, sample.n, groups, strata, block)
     measure = read_statistic(statistic, sample)
     if kind in ("ordinary", "pairs"):
-        work = partial(_resample_rows, sample, measure)
-    else:
+        sample = with_fresh_labels(sample, measure, design, groups)
+        work = partial(_resample_rows, sample, measure, design)
+    elif design.is_plain:
         x = np.ascontiguousarray(as_numbers(sample.tables[0], "data"))
         draw = draws.smooth(x, bandwidth) if kind == "smooth" else draws.parametric(x, family)
         work = partial(_simulate, draw, sample.tables[0], measure)
-    return run_bootstrap(work, sample, measure, kind=kind, B=B, rng=rng, n_jobs=n_jobs)
+    else:
+        raise ValueError('groups, strata and block apply only to kind="ordinary" or "pairs".')
+    return run_bootstrap(work, sample, measure, design, kind=kind, B=B, rng=rng, n_jobs=n_jobs)
 
 
 def _resample_rows(
-    sample: Observations, statistic: Statistic, rounds: int, rng: np.random.Generator
+    sample: Observations,
+    statistic: Statistic,
+    design: Design,
+    rounds: int,
+    rng: np.random.Generator,
 ) -> Array:
-    rows = draws.draw_rows(sample.n, rounds, rng)
-    if statistic.rounds_axis is None:
-        return np.array([statistic.of_one(sample.take(chosen)) for chosen in rows])
-    return statistic.of_stacks([draws.pick(array, rows) for array in sample.arrays])
+    drawn = design.draw(rounds, rng)
+    if design.is_grouped:  # These resamples differ in length, so they cannot be stacked.
+        resamples = (sample.take(*design.rows_of(groups)) for groups in drawn)
+    elif statistic.rounds_axis is None:
+        resamples = (sample.take(rows) for rows in drawn)
+    else:
+        return statistic.of_stacks([draws.pick(array, drawn) for array in sample.arrays])
+    return np.array([statistic.of_one(resample) for resample in resamples])
 
 
 def _simulate(
@@ -101,6 +124,7 @@ def run_bootstrap(
     work: Callable[[int, np.random.Generator], Array],
     sample: Observations,
     statistic: Statistic,
+    design: Design,
     *,
     kind: str,
     B: int,
@@ -120,10 +144,9 @@ def run_bootstrap(
             f"statistic is not finite on {dropped} of {B} resamples. A resample repeats some rows "
             "and lacks others: use a statistic that allows for this, or more data."
         )
-    left_out = partial(values_for_bca, sample, statistic, B, n_jobs)
-    return Bootstrap(
-        statistic.estimate, replicates[finite], statistic.names, sample.n, kind, dropped, left_out
-    )
+    left_out = partial(values_for_bca, sample, statistic, design, B, n_jobs)
+    values = statistic.estimate, replicates[finite], statistic.names
+    return Bootstrap(*values, sample.n, kind, dropped, design, left_out)
 
 
 def _check_kind(kind: str, sample: Observations, family: Any, bandwidth: Any) -> None:
@@ -131,10 +154,7 @@ def _check_kind(kind: str, sample: Observations, family: Any, bandwidth: Any) ->
         raise ValueError("Residuals need a model: call residual_bootstrap(model, X, y).")
     check_choice(kind, "kind", ("ordinary", "pairs", "parametric", "smooth"))
     if len(sample.tables) > 1 and kind != "pairs":
-        raise ValueError(
-            'data is a tuple of tables. If their rows belong together, pass kind="pairs". '
-            "For independent groups, give one DataFrame with a column that names the group."
-        )
+        raise ValueError(f"data is a tuple of tables. {SAMPLES_ADVICE}")
     if kind == "pairs" and len(sample.tables) == 1 and sample.arrays[0].ndim == 1:
         raise ValueError('kind="pairs" needs a table, or a tuple such as (X, y), as data.')
     if family is not None and kind != "parametric":
