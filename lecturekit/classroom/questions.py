@@ -15,6 +15,9 @@ from lecturekit.summary import plain_html
 
 __all__ = ["quiz"]
 
+# ipywidgets gives each option the height of one line, so a longer one would overprint the next.
+LET_OPTIONS_WRAP = "<style>.lecturekit-quiz .widget-radio-box label {height: auto}</style>"
+
 
 @dataclass(frozen=True)
 class Option:
@@ -50,7 +53,7 @@ class Quiz:
         )
         feedback = widgets.HTML(layout={"min_height": "60px"})
         options.observe(partial(self._explain, feedback), names="value")
-        ask = widgets.HTML(plain_html(f"<b>{escape(question.text)}</b>"))
+        ask = widgets.HTML(LET_OPTIONS_WRAP + plain_html(f"<b>{escape(question.text)}</b>"))
         return widgets.VBox([ask, options, feedback])
 
     @staticmethod

@@ -12,6 +12,7 @@ import numpy as np
 from lecturekit.explore.layouts import Layouts
 from lecturekit.plots.style import Chart, styled
 from lecturekit.summary import plain_html
+from lecturekit.threads import one_thread
 
 __all__ = ["Choice", "Explorer", "Slider", "explorer"]
 
@@ -64,7 +65,7 @@ class Explorer:
     def __init__(
         self, draw: Callable[..., Chart], controls: Mapping[str, Control], start: Mapping[str, Any]
     ) -> None:
-        self._draw = styled(draw)
+        self._draw = one_thread()(styled(draw))
         layouts = Layouts()
         self._png = lru_cache(64)(lambda **settings: layouts.png(self._draw(**settings)))
         self.controls = {name: control.widget(start[name]) for name, control in controls.items()}
