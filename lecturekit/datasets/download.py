@@ -165,10 +165,10 @@ def _fetch(file: RemoteFile, folder: Path) -> str | None:
             pooch.retrieve(file.url, file.sha256, file.name, folder, downloader=downloader)
         path.chmod(0o644)  # pooch leaves it private, but a class may share the folder
     except HTTPError as error:
-        status = error.response.status_code
+        status = error.response.status_code  # type: ignore[union-attr]
         busy = status == 429 or status >= 500
         advice = "Wait a few minutes" if busy else "The file is gone or blocked: ask for a copy"
-        return f"{state}, and the server answered {status} {error.response.reason}. {advice}."
+        return f"{state}, and the server answered {status}. {advice}."
     except RequestException:
         return f"{state}, and the server could not be reached. Try again when online."
     except OSError:

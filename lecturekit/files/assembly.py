@@ -1,71 +1,76 @@
-"""Turn a grid into a labelled, typed table, noting on the grid what was decided."""
-
-import re
+"""Turn a grid into a labelled, typed table, and report what was decided."""
 
 import numpy as np
 import pandas as pd
 
 from lecturekit.files.cells import MISSING, Kind, as_text, decimal_mark, is_blank, is_number
-from lecturekit.files.columns import classify_all, typed_columns
+from lecturekit.files.columns import classify_all, typed
 from lecturekit.files.labels import distinct, holds_labels
-from lecturekit.files.layout import Grid, Options
+from lecturekit.files.layout import LOOK_AHEAD, Grid, Options, Report
 
-_SUMMARY = re.compile(r"(grand |column )?(totals?|sums?|means?|averages?):?", re.IGNORECASE)
+# What people call a row at the foot of a table, and the pandas method that computes it.
+_SUMMARIES = {name: name for name in ("sum", "mean", "median", "std", "sem", "min", "max", "count")}
+_SUMMARIES |= {
+    "total": "sum",
+    "average": "mean",
+    "sd": "std",
+    "stdev": "std",
+    "se": "sem",
+    "n": "count",
+}
+_ABOUT_GENES = ["chr", "strand", "length"]  # as featureCounts writes them, with start and end
 
 
-def assemble(grid: Grid, options: Options, transpose: bool) -> pd.DataFrame:
+def assemble(grid: Grid, options: Options, report: Report) -> pd.DataFrame:
     """Label the rows and columns, transpose if asked, and give each column its type."""
-    body = _named_columns(grid)
-    body, row_labels = _split_labels(grid, body, options.labels)
+    body, index = _split_labels(_named_columns(grid), options.labels, report)
     if body.columns.empty:
         raise ValueError(
             "It has one column, of labels, and no values. If there should be more columns, pass "
             "the character between them as separator; to keep the labels as values, labels=False."
         )
-    body.columns, cautions = distinct(body.columns.tolist(), "column name")
-    grid.cautions += cautions
-    decimal = grid.decimal or _late_decimal(grid, body, options)
+    body.columns = distinct(body.columns.tolist(), "column name", report.cautions)
+    decimal = grid.decimal or _late_decimal(body, options, grid.point_is_usual)
     if decimal == ",":
-        grid.notes.append("Numbers have decimal commas.")
-    if _ends_in_summary(body, row_labels, decimal, options):
-        grid.cautions.append(f"Line {body.index[-1]} sums up the lines above it, and is left out.")
-        body, row_labels = body.iloc[:-1], row_labels[:-1]
-    index = row_labels
+        report.notes.append("Numbers have decimal commas.")
+    end = _end_of_observations(body, index, decimal, options)
+    for line in body.index[end:]:
+        report.cautions.append(f"Line {line} sums up the lines above it, and is left out.")
+    body, index, lines = body[:end], index[:end], body.index[:end]
     if not isinstance(index, pd.RangeIndex):
-        names, cautions = distinct(index.tolist(), "row label")
-        index = pd.Index(names, name=index.name) if cautions else index
-        grid.cautions += cautions
+        index = pd.Index(distinct(index.tolist(), "row label", report.cautions), name=index.name)
 
-    if unknown := options.text_columns - {*(index if transpose else body.columns), index.name}:
+    features = index if options.transpose else body.columns
+    if unknown := [name for name in options.text_columns - {index.name} if name not in features]:
         raise ValueError(f"text_columns names {min(unknown)!r}, but there is no such column.")
-    if transpose:
-        return _transposed(grid, body, index, decimal, options)
-    return _upright(grid, body, decimal, options).set_axis(index)
+    if options.transpose:
+        table = _transposed(body.set_axis(index), decimal, options, report)
+    else:
+        _refuse_text_line(body)
+        table = body.set_axis(index)
 
+    def place(i: int, name: str) -> str:
+        if options.transpose:
+            return f"line {lines[index.get_loc(name)]}, column {table.index[i]!r}"
+        return f"line {lines[i]}"
 
-def _unsettled(body: pd.DataFrame) -> np.ndarray:
-    return np.array([dtype.kind not in "if" for dtype in body.dtypes], dtype=bool)
+    return typed(table, decimal, options, place, report.cautions)
 
 
 def _named_columns(grid: Grid) -> pd.DataFrame:
     """Drop the empty, nameless columns. Only the first of the others may lack a name."""
-
-    def is_empty(column: pd.Series) -> bool:
-        return all(map(is_blank, column.dropna()))
-
-    kept = [j for j, name in enumerate(grid.names) if name or not is_empty(grid.body[j])]
-    for j in kept[1:]:
-        if not grid.names[j]:
-            raise ValueError(
-                f"Column {j + 1} has values but no name. Name it or delete it, and check that "
-                "each name stands above its own column."
-            )
-    body = grid.body if len(kept) == len(grid.names) else grid.body[kept]
-    return body.set_axis([grid.names[j] for j in kept], axis="columns")
+    names = dict(zip(grid.body.columns, grid.names, strict=True))
+    kept = [j for j in names if names[j] or not all(map(is_blank, grid.body[j].dropna()))]
+    if nameless := [j for j in kept[1:] if not names[j]]:
+        raise ValueError(
+            f"Column {nameless[0] + 1} has values but no name. Name it or delete it, and check "
+            "that each name stands above its own column."
+        )
+    return grid.body[kept].set_axis([names[j] for j in kept], axis="columns")
 
 
 def _split_labels(
-    grid: Grid, body: pd.DataFrame, labels: str | bool | None
+    body: pd.DataFrame, labels: str | bool | None, report: Report
 ) -> tuple[pd.DataFrame, pd.Index]:
     names = body.columns.tolist()
     if labels is None:
@@ -75,54 +80,45 @@ def _split_labels(
     if labels is not True and labels not in names:
         raise ValueError(f"labels names {labels!r}, but the columns begin {names[:8]}.")
     position = 0 if labels is True else names.index(labels)
-    index = pd.Index(
-        list(map(as_text, body.iloc[:, position].tolist())), name=names[position] or None
-    )
-    if "" in (texts := index.tolist()):
-        grid.cautions.append(f"Line {body.index[texts.index('')]} has no label.")
-    grid.notes.append(f"Column {position + 1} holds the row labels.")
-    return body.iloc[:, [j for j in range(len(names)) if j != position]], index
+    texts = list(map(as_text, body.iloc[:, position].tolist()))
+    if "" in texts:
+        report.cautions.append(f"Line {body.index[texts.index('')]} has no label.")
+    report.notes.append(f"Column {position + 1} holds the row labels.")
+    others = [j for j in range(len(names)) if j != position]
+    return body.iloc[:, others], pd.Index(texts, name=names[position] or None)
 
 
-def _late_decimal(grid: Grid, body: pd.DataFrame, options: Options) -> str:
+def _late_decimal(body: pd.DataFrame, options: Options, point_is_usual: bool) -> str:
     """The decimal mark, if the rows that were sampled had only whole numbers."""
-    text = body.loc[:, _unsettled(body) & ~body.columns.isin(options.text_columns)]
-    cells = (
-        (line, cell) for line, row in zip(text.index, text.to_numpy(), strict=True) for cell in row
-    )
-    return decimal_mark(cells, point_is_usual=grid.point_is_usual) or "."
+    text = body.select_dtypes(exclude="number").drop(columns=options.text_columns, errors="ignore")
+    cells = zip(text.index.repeat(text.shape[1]), text.to_numpy().flat, strict=True)
+    return decimal_mark(cells, point_is_usual=point_is_usual) or "."
 
 
-def _ends_in_summary(body: pd.DataFrame, labels: pd.Index, decimal: str, options: Options) -> bool:
-    """Whether the last row is called a total or a mean, and its numbers bear that out."""
-    if not any(_SUMMARY.fullmatch(as_text(cell)) for cell in [labels[-1], *body.iloc[-1]]):
-        return False
-    numbers = pd.DataFrame(classify_all(body.to_numpy(object), decimal, options.missing)[1])
-    last, above = numbers.iloc[-1], numbers.iloc[:-1]
-    agree = [np.isclose(last, value, 0.01, 0.005) for value in (above.sum(), above.mean())]
-    return len(above) > 1 and 2 * np.sum(agree[0] | agree[1]) > last.count()
-
-
-def _upright(grid: Grid, body: pd.DataFrame, decimal: str, options: Options) -> pd.DataFrame:
-    unsettled = _unsettled(body)
-    if not unsettled.any():
-        return body
-    cells = body.loc[:, unsettled]
-    _refuse_text_line(body)
-    typed, cautions = typed_columns(cells, decimal, options, lambda i, _: f"line {body.index[i]}")
-    grid.cautions += cautions
-    typed.columns = cells.columns
-    return pd.concat([body.loc[:, ~unsettled], typed], axis="columns")[body.columns].copy()
+def _end_of_observations(
+    body: pd.DataFrame, index: pd.Index, decimal: str, options: Options
+) -> int:
+    """Where last rows called Total, Mean or SD begin, if their numbers bear that out."""
+    end, telling = len(body), False
+    for i in range(len(body) - 1, 1, -1):
+        names = (as_text(cell).lower().rstrip("s:") for cell in [index[i], *body.iloc[i, :3]])
+        words = (name.removeprefix("grand ").removeprefix("column ") for name in names)
+        if not (method := next(filter(None, map(_SUMMARIES.get, words)), None)):
+            break
+        numbers = pd.DataFrame(classify_all(body[: i + 1], decimal, options.missing)[1])
+        agree = np.isclose(numbers.iloc[i], numbers[:i].agg(method), 0.01, 0.005)
+        telling |= method not in ("min", "max")  # in a sorted list, the gene MAX may come last
+        if telling and 2 * agree.sum() > numbers.iloc[i].count():
+            end = i
+    return end
 
 
 def _refuse_text_line(body: pd.DataFrame) -> None:
     """Under the names may come units, or classes; a cell-by-cell error would hide that."""
-    if len(body) < 3:
-        return
-    first, last = body.iloc[0].tolist(), body.iloc[-1].tolist()
+    first, last = body.iloc[0, :LOOK_AHEAD], body.iloc[-1, :LOOK_AHEAD]
     above_numbers = [cell for cell, below in zip(first, last, strict=True) if is_number(below)]
     words = [cell for cell in above_numbers if not (is_number(cell) or as_text(cell) in MISSING)]
-    if len(words) > 1 and 2 * len(words) > len(above_numbers):
+    if len(body) > 2 and len(words) > 1 and 2 * len(words) > len(above_numbers):
         line = body.index[0]
         raise ValueError(
             f"Line {line} holds text, such as {as_text(words[0])!r}, above columns of numbers. "
@@ -131,30 +127,16 @@ def _refuse_text_line(body: pd.DataFrame) -> None:
         )
 
 
-def _transposed(
-    grid: Grid, body: pd.DataFrame, index: pd.Index, decimal: str, options: Options
-) -> pd.DataFrame:
-    """Each line becomes a column with a type of its own, so a line of classes is welcome."""
-    unsettled = _unsettled(body)
-    kinds, numbers = classify_all(body.loc[:, unsettled].to_numpy(object), decimal, options.missing)
-    annotations = 2 * (kinds == Kind.TEXT).sum(axis=0) > (kinds != Kind.MISSING).sum(axis=0)
-    for name in (left_out := body.columns[unsettled][annotations]):
-        grid.cautions.append(f"Column {name!r} is text, not an observation, and is left out.")
-    values = np.empty(body.shape)
-    values[:, ~unsettled], values[:, unsettled] = body.loc[:, ~unsettled].to_numpy(float), numbers
-    kept = ~body.columns.isin(left_out)
-    table = pd.DataFrame(values[:, kept].T, body.columns[kept], index)
-
-    with_text = (kinds[:, ~annotations] > Kind.NUMBER).any(axis=1) | index.isin(
-        options.text_columns
-    )
-    cells = body.iloc[with_text, kept].astype(object).set_axis(index[with_text]).T
-    lines = body.index[with_text]
-    typed, cautions = typed_columns(
-        cells, decimal, options, lambda i, j: f"line {lines[j]}, column {cells.index[i]!r}"
-    )
-    grid.cautions += cautions
-    if not with_text.any():
-        return table
-    typed.columns = cells.columns
-    return pd.concat([table.loc[:, ~with_text], typed], axis="columns")[index].copy()
+def _transposed(body: pd.DataFrame, decimal: str, options: Options, report: Report) -> pd.DataFrame:
+    """Make each line a column, without the columns that describe the lines."""
+    cells = body.select_dtypes(exclude="number")
+    kinds, _ = classify_all(cells[:: 1 + len(cells) // LOOK_AHEAD], decimal, options.missing)
+    is_text = 2 * (kinds >= Kind.TEXT).sum(axis=0) > (kinds != Kind.MISSING).sum(axis=0)
+    reasons = dict.fromkeys(cells.columns[is_text | (kinds == Kind.LIST).any(axis=0)], "is text")
+    if (names := body.columns.str.lower()).isin(_ABOUT_GENES).any():
+        about = body.columns[names.isin([*_ABOUT_GENES, "start", "end"])]
+        reasons |= dict.fromkeys(about, "describes a gene")
+    for name, reason in reasons.items():
+        report.cautions.append(f"Column {name!r} {reason}, not an observation, and is left out.")
+    settled = {*cells} <= {*reasons} and not options.text_columns
+    return body.drop(columns=list(reasons)).astype(float if settled else object).T

@@ -26,6 +26,7 @@ class Kind(IntEnum):
     CODE = 2  # digits that a float would change: 007, or a 20-digit barcode
     ALMOST = 3  # a number with something attached: 12 kg, <0.01, (3.5)
     TEXT = 4
+    LIST = 5  # one number for each protein or exon of a group: 4;2
 
 
 def _number(point: str, thousands: str) -> re.Pattern[str]:
@@ -35,8 +36,12 @@ def _number(point: str, thousands: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
-_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_ASCII_FORMS = str.maketrans(
+    "０１２３４５６７８９．，－−\xa0\u2007\u2009\u202f", "0123456789.,--    "
+)
+_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE | re.ASCII)
 _CODE = re.compile(r"0\d+|\d{16,}")
+_LIST = re.compile(r"[-\d.]+(;[-\d.]+)+")
 _ALMOST = re.compile(r"[-+(<>≤≥~$€£ ]*\d[\d.,]*(?:[-)%*]| ?[€£°%]\w?| [^\W\d]\S{0,7})?")
 
 
@@ -53,13 +58,7 @@ def as_text(cell: Cell) -> str:
 
 def _plain(text: str) -> str:
     """Spell no-break spaces, full-width digits and the typeset minus as ASCII does."""
-    if text.isascii():
-        return text.strip()
-    return re.sub(r"[\s０-９．，－]", _ascii_form, text).replace("−", "-").strip()
-
-
-def _ascii_form(match: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", match[0])
+    return (text if text.isascii() else text.translate(_ASCII_FORMS)).strip()
 
 
 def classify(cell: Cell, decimal: str, missing: frozenset[str] = MISSING) -> tuple[Kind, float]:
@@ -74,6 +73,8 @@ def classify(cell: Cell, decimal: str, missing: frozenset[str] = MISSING) -> tup
         return Kind.CODE, math.nan
     if _NUMBER[decimal].fullmatch(text) or _INFINITY.fullmatch(text):
         return Kind.NUMBER, float(text.translate(_TO_PYTHON[decimal]))
+    if _LIST.fullmatch(text):
+        return Kind.LIST, math.nan
     return Kind.ALMOST if _ALMOST.fullmatch(text) else Kind.TEXT, math.nan
 
 

@@ -5,121 +5,82 @@ import io
 import re
 import warnings
 from collections import Counter
-from dataclasses import dataclass
-from itertools import repeat
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from lecturekit.files.cells import Kind, classify, decimal_mark, is_blank
-from lecturekit.files.layout import (
-    LOOK_AHEAD,
-    TOO_LARGE,
-    Grid,
-    Options,
-    Row,
-    column_names,
-    find_header,
-)
+from lecturekit.files.formulas import unescape
+from lecturekit.files.layout import LOOK_AHEAD, TOO_LARGE, Grid, Options, Report, Row, find_header
 from lecturekit.inputs import require_memory
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _WORD = re.compile(r'"(?:[^"]|"")*"|\S+')
 _SAMPLE_CELLS = 5000
-# A table has too few words to tell more encodings apart: with more, even UTF-8 gets mistaken.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
-_NAME_THE_ENCODING = (
-    "pass encoding='cp1250' for Central European text, 'cp1251' for Cyrillic, 'gbk' for Chinese, "
-    "'cp932' for Japanese or 'cp949' for Korean."
-)
+# The descriptions around a GEO series matrix, and HTSeq's counts of reads that fit no gene.
+_NOT_TABLE = re.compile("!([Ss]eries|Sample)_|__(no_feature|ambiguous|too_low|not_align|alignment)")
+# Unless asked, pandas 3.0 reads only 17 digits, so that 0.000000000000000000123 becomes 0.
+_EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}
 
 
-@dataclass(frozen=True)
-class _Records:
-    """Non-blank rows as parallel sequences, since an object for each row would be slow."""
-
-    lines: np.ndarray
-    texts: np.ndarray
-    widths: np.ndarray
-
-    def __getitem__(self, chosen: slice | np.ndarray) -> "_Records":
-        return _Records(self.lines[chosen], self.texts[chosen], self.widths[chosen])
-
-    def rows(self, separator: str) -> list[Row]:
-        pairs = zip(self.lines.tolist(), self.texts, strict=True)
-        return [Row(line, list(_split(text, separator))) for line, text in pairs]
-
-
-def read_delimited(
-    data: bytes, options: Options, separator: str | None, encoding: str | None
-) -> Grid:
+def read_delimited(data: bytes, options: Options, report: Report) -> Grid:
     """Read the bytes of a text file."""
-    text, cautions = _decode(data, encoding)
-    lines = text.split("\n")
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
+    lines = _decode(data, options.encoding, report).split("\n")
+    separator = options.separator
+    if declared := re.fullmatch(r'"?sep=([\t -~])"?', lines[0]):
         separator, lines[0] = separator or declared[1], ""
-    for line in options.skip_lines:
+    if remarks := [i for i, line in enumerate(lines, 1) if _NOT_TABLE.match(line)]:
+        report.notes.append(f"{len(remarks)} lines of remarks by GEO or HTSeq are left out.")
+    for line in options.skip_lines | {*remarks} - {options.header_line}:
         lines[line - 1 : line] = [""]
     separator = separator or _find_separator(lines)
-    notes = [f"Columns are separated by {SEPARATORS.get(separator, repr(separator))}."]
+    report.notes.append(f"Columns are separated by {SEPARATORS.get(separator, repr(separator))}.")
     if separator == " ":
         separator, lines = "\t", ["\t".join(_WORD.findall(line)) for line in lines]
 
     records = _records(lines, separator)
-    width = _commonest(records.widths.tolist())
-    require_memory(3 * len(data) + 24 * records.widths.sum(), "Reading this table", TOO_LARGE)
-    top = _top(records, width, options.header_line).rows(separator)
-    header = find_header(top, width, options.header_line)
-    body = records[records.lines > header.line]
-    named = [i + 1 for i, name in enumerate(header.cells) if not is_blank(name)]
-    width = max([width, *named])
-    _check_widths(body, width, separator)
-    if top[0].line < header.line:
-        notes.append(f"The column names are in line {header.line}; the lines above are left out.")
-    if header not in top:
-        # R quotes its names. Without quotes, the extra cell may come from a decimal comma.
-        doubtful = separator == "," and '"' not in lines[header.line - 1]
-        (cautions if doubtful else notes).append(
-            f"Line {header.line} has one name too few, so the first column is read as row names."
-        )
-    names = column_names(header, width)
-    frame, decimal = _parse(body, names, separator, options)
-    return Grid(names, frame, decimal, separator != ";", notes, cautions)
+    width = _commonest(records.width.tolist())
+    require_memory(3 * len(data) + 24 * records.width.sum(), "Reading this table", TOO_LARGE)
+    # The header is sought among enough full rows to show what the table is like.
+    full = np.cumsum((records.width == width) & (records.index >= (options.header_line or 0)))
+    top = _rows(records[full <= np.clip(_SAMPLE_CELLS // width, 6, LOOK_AHEAD)], separator)
+    # R quotes its names. Without quotes, the cell that has no name may come from a decimal comma.
+    doubt_r = separator == "," and '"' not in "".join(records.text.head(1))
+    line, names = find_header(top, width, options.header_line, report, doubt_r=doubt_r)
+    body = records[records.index > line]
+    _check_widths(body, len(names), separator)
+    return _parse(body, names, separator, options)
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    match = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else _ENCODINGS,
-        threshold=float("inf") if encoding else 0.2,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise ValueError(
-            f"It is not text in {encoding or 'Unicode or Western European Windows'} encoding. "
-            f"Save it as 'CSV UTF-8' or .xlsx, or {_NAME_THE_ENCODING}"
+def _decode(data: bytes, encoding: str | None, report: Report) -> str:
+    decoded = UnicodeDammit(
+        data or b"\n", [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"]
+    )
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if used != encoding and not used.startswith("utf") or decoded.contains_replacement_characters:
+        example = next(re.finditer(r"\w{0,20}[^\x00-\x7f]\w{0,20}|$", text))[0]
+        report.cautions.append(
+            f"The file is not {encoding or 'UTF-8'}, and is read as {used}. If {example!r} looks "
+            "wrong, pass encoding='cp1250' for Central European text, 'cp1251' for Cyrillic, "
+            "'gbk' for Chinese, 'cp932' for Japanese or 'cp949' for Korean."
         )
-    text = str(match).removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"Line {line} has a NUL byte, so this is not text. Export it again.")
-    if encoding or match.encoding.startswith(("ascii", "utf")):
-        return text, []
-    example = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
-    guess = (
-        "The file is not UTF-8, and is read as Western European Windows text (cp1252). If "
-        f"{repr(example[0]) if example else 'a name'} looks wrong, {_NAME_THE_ENCODING}"
-    )
-    return text, [guess]
+    return text
 
 
 def _split(text: str, separator: str) -> list[str]:
     if '"' not in text:
         return text.split(separator)
     return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+
+
+def _rows(records: pd.DataFrame, separator: str) -> list[Row]:
+    return [Row(line, list(_split(text, separator))) for line, text in records.text.items()]
 
 
 def _commonest(widths: list[int]) -> int:
@@ -131,9 +92,9 @@ def _find_separator(lines: list[str]) -> str:
     """The separator that splits the most lines into equally many cells."""
     written = [line for line in lines if line and not line.isspace()]
     sample = written[:1] + written[1 :: max(1, len(written) // 30)]
+    unquoted = [re.sub(r'"[^"]*"', "x", line) for line in sample]
 
     def agreement(separator: str) -> int:
-        unquoted = (re.sub(r'"[^"]*"', "x", line) for line in sample)
         widths = [len(line.split(separator.strip(" ") or None)) for line in unquoted]
         common = _commonest([width for width in widths if width > 1])
         return sum(width > 1 and width in (common, common - 1) for width in widths)
@@ -143,19 +104,19 @@ def _find_separator(lines: list[str]) -> str:
     return " " if agreement(" ") > max(2 * agreement(best), len(sample) / 2) else best
 
 
-def _records(lines: list[str], separator: str) -> _Records:
-    """Count the cells of each non-blank row, splitting only what quotes make necessary."""
-    texts, widths = lines.copy(), [count + 1 for count in map(str.count, lines, repeat(separator))]
+def _records(lines: list[str], separator: str) -> pd.DataFrame:
+    """The ``text`` and ``width`` of each non-blank row, indexed by the line where it starts."""
+    texts, widths = lines.copy(), [line.count(separator) + 1 for line in lines]
     for start in [i for i, line in enumerate(lines) if '"' in line]:
         if texts[start].count('"') % 2:  # a cell goes on in the next line
             stop = _end_of_quote(lines, start, separator)
             texts[start:stop] = ["\n".join(lines[start:stop])] + [""] * (stop - start - 1)
-        text = texts[start]
+        text = texts[start] = unescape(texts[start])
         end = text.rfind('"') + 1
         widths[start] = len(_split(text[:end], separator)) + text.count(separator, end)
     written = map(re.compile(rf'[^\s"{re.escape(separator)}]').search, texts)
-    records = _Records(np.arange(1, len(lines) + 1), np.array(texts, object), np.array(widths))
-    return records[np.fromiter(map(bool, written), bool, len(texts))]
+    records = pd.DataFrame({"text": pd.Series(texts, dtype=object), "width": widths})
+    return records.set_axis(records.index + 1)[np.fromiter(map(bool, written), bool)]
 
 
 def _end_of_quote(lines: list[str], start: int, separator: str) -> int:
@@ -170,75 +131,55 @@ def _end_of_quote(lines: list[str], start: int, separator: str) -> int:
     return start + reader.line_num
 
 
-def _top(records: _Records, width: int, header_line: int | None) -> _Records:
-    """The rows that may hold the header, and enough full ones to show what the table is like."""
-    full = np.cumsum((records.widths == width) & (records.lines >= (header_line or 0)))
-    return records[full <= np.clip(_SAMPLE_CELLS // width, 6, LOOK_AHEAD)]
-
-
-def _check_widths(body: _Records, width: int, separator: str) -> None:
+def _check_widths(body: pd.DataFrame, width: int, separator: str) -> None:
     """pandas would pad a short row with NaN, which hides a lost separator or a cut-off file."""
-    odd = body[body.widths != width]
-    for line, text, found in zip(odd.lines, odd.texts, odd.widths, strict=True):
-        if found < width or not all(map(is_blank, _split(text, separator)[width:])):
+    for line, cells in _rows(body[body.width != width], separator):
+        if len(cells) < width or not all(map(is_blank, cells[width:])):
             raise ValueError(
-                f"Line {line} has {found} {'cell' if found == 1 else 'cells'}, but the table has "
+                f"Line {line} has {len(cells)} cell{'s' * (len(cells) > 1)}, but the table has "
                 f"{width} columns. Look for a lost or extra {separator!r} there, or pass "
                 f"skip_lines=[{line}] if the line is not part of the table."
             )
 
 
-def _parse(
-    body: _Records, names: list[str], separator: str, options: Options
-) -> tuple[pd.DataFrame, str | None]:
+def _parse(body: pd.DataFrame, names: list[str], separator: str, options: Options) -> Grid:
     """Parse the rows. A column with anything but plain numbers keeps its cells as text."""
-    step = max(1, len(body.lines) // max(1, _SAMPLE_CELLS // len(names)))
-    sample = [(line, cells[: len(names)]) for line, cells in body[::step].rows(separator)]
+    sample = _rows(body.iloc[:: 1 + len(body) * len(names) // _SAMPLE_CELLS], separator)
     forced = {*options.text_columns, options.labels}
     as_text = {0} | {i for i, name in enumerate(names) if name in forced}
-    cells = [
-        (line, i, str(c)) for line, row in sample for i, c in enumerate(row) if i not in as_text
-    ]
-    decimal = options.decimal or decimal_mark(
-        ((line, cell) for line, _, cell in cells), point_is_usual=separator != ";"
-    )
+    others = [i for i in range(len(names)) if i not in as_text]
+    cells = ((line, row[i]) for line, row in sample for i in others)
+    decimal = options.decimal or decimal_mark(cells, point_is_usual=separator != ";")
     mark = decimal or ("," if separator == ";" else ".")
     plain = re.compile(rf"-?(0|[1-9]\d{{0,9}})([{mark}]\d+)?([eE][-+]\d+)?").fullmatch
-    as_text |= {
-        i for _, i, cell in cells if not plain(cell) and classify(cell, mark)[0] > Kind.NUMBER
-    }
+    odd = ((i, row[i]) for _, row in sample for i in others if not plain(str(row[i])))
+    as_text |= {i for i, cell in odd if classify(cell, mark)[0] > Kind.NUMBER}
+    text = "\n".join([*body.text.tolist(), ""])
 
-    text = "\n".join([*body.texts, ""])
-    frame = _read_csv(text, len(names), separator, mark, as_text, options)
+    def read(as_text: set[int]) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                io.BytesIO(text.encode()),
+                sep=separator,
+                header=None,
+                usecols=range(len(names)),
+                decimal=mark,
+                skipinitialspace=True,
+                # The space keeps pandas from taking the label NA for a missing value.
+                converters=dict.fromkeys(as_text, " {}".format),
+                keep_default_na=False,
+                na_values=options.missing,
+                **_EXACT,
+            ).copy()  # joins the columns of each type, which makes wide tables quick to handle
+
     # What the sample missed: pandas has by now turned a late 007 into 7, and TRUE into True.
-    numeric = np.array([dtype.kind in "if" for dtype in frame.dtypes])
-    late = set(frame.columns[~numeric]) | _columns_with_codes(
-        frame.loc[:, numeric], text, separator
-    )
-    if late - as_text:
-        frame = _read_csv(text, len(names), separator, mark, as_text | late, options)
-    if len(frame) != len(body.lines):
+    frame = read(as_text)
+    numbers = frame.select_dtypes("number")
+    if late := {*frame} - {*numbers} - as_text | _columns_with_codes(numbers, text, separator):
+        frame = read(as_text | late)
+    if len(frame) != len(body):
         raise ValueError('Its quotation marks (") do not pair up. Look for one inside a cell.')
-    return frame.set_axis(body.lines), decimal
-
-
-def _read_csv(
-    text: str, width: int, separator: str, decimal: str, as_text: set[int], options: Options
-) -> pd.DataFrame:
-    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        frame = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=separator,
-            header=None,
-            usecols=range(width),
-            decimal=decimal,
-            skipinitialspace=True,
-            # The space keeps pandas from taking the label NA for a missing value.
-            converters=dict.fromkeys(as_text, " {}".format),
-            keep_default_na=False,
-            na_values=options.missing,
-        )
-    return frame.copy()  # joins the columns of each type, which makes wide tables quick to handle
+    return Grid(names, frame.set_axis(body.index), decimal, separator != ";")
 
 
 def _columns_with_codes(numbers: pd.DataFrame, text: str, separator: str) -> set[int]:
@@ -246,8 +187,7 @@ def _columns_with_codes(numbers: pd.DataFrame, text: str, separator: str) -> set
     top = numbers.head(20).to_numpy(float, na_value=0)
     if not (top == top.round()).all(axis=0).any():
         return set()
-    values = numbers.to_numpy(float)
-    found = set(numbers.columns[np.fmax.reduce(values, axis=0, initial=0) >= 1e15])
+    found = set(numbers.columns[numbers.max() >= 1e15])
     for before in filter(text.__contains__, (separator, '"', " ")):
         pattern, end = re.compile(re.escape(before) + "0[0-9]"), 0
         while hit := pattern.search(text, end):

@@ -3,7 +3,6 @@
 import os
 import warnings
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,9 @@ _TO_CONVERT = (".ped", ".map", ".pgen", ".pvar", ".psam", ".vcf", ".vcf.gz", ".b
 _MAGIC = b"l\x1b\x01"
 
 
-def read_genotypes(path: str | os.PathLike[str], *, snps: slice = slice(None)) -> pd.DataFrame:
+def read_genotypes(
+    path: str | os.PathLike[str], *, snps: slice = slice(None), all_chromosomes: bool = False
+) -> pd.DataFrame:
     """Read a PLINK 1 file set (.bed, .bim and .fam). Needs the ``plink`` extra.
 
     Parameters
@@ -27,6 +28,9 @@ def read_genotypes(path: str | os.PathLike[str], *, snps: slice = slice(None)) -
         Any of the three files, or their common name without an ending.
     snps : slice
         Which SNPs to read, by position: ``slice(None, None, 10)`` reads every tenth.
+    all_chromosomes : bool
+        Also keep the SNPs on sex chromosomes and mitochondria. By default they are left out, with
+        a warning, because the methods assume two copies of each SNP in every individual.
 
     Returns
     -------
@@ -40,36 +44,45 @@ def read_genotypes(path: str | os.PathLike[str], *, snps: slice = slice(None)) -
     bed, bim, fam = _file_set(Path(path).expanduser())
     variants, people = _read_columns(bim), _read_columns(fam)
     _check_bed(bed, len(variants), len(people))
-    chosen = variants.iloc[snps]
+    chosen, cautions = variants.iloc[snps], []
+    if not all_chromosomes and (odd := _not_autosomal(variants[0]).iloc[snps]).any():
+        cautions.append(
+            f"{odd.sum():,} SNPs on {', '.join(chosen[0][odd].unique())} are left out, as being on "
+            "sex chromosomes or mitochondria. Pass all_chromosomes=True to keep them."
+        )
+        chosen = chosen[~odd]
     require_memory(
         2 * len(chosen) * len(people),
         f"Reading {len(chosen):,} SNPs of {len(people):,} individuals",
         "Read every tenth SNP with snps=slice(None, None, 10), or thin the file with PLINK.",
     )
-    with _bed_reader().open_bed(bed, iid_count=len(people), sid_count=len(variants)) as file:
-        G = file.read(index=np.s_[:, snps], dtype="int8").T
-    np.maximum(G, -1, out=G)  # bed-reader marks a missing call with −127
-
-    names = chosen[1].where(chosen[1] != ".", chosen[0] + ":" + chosen[3])
-    individuals = people[1] if people[1].is_unique else people[0] + ":" + people[1]
-    axes = []
-    for labels, name in ((names, "SNP"), (individuals, "individual")):
-        unique, cautions = distinct(labels.tolist(), f"{name} name")
-        axes.append(pd.Index(unique, name=name))
-        for caution in cautions:
-            warnings.warn(f"{bed.name}: {caution}", stacklevel=2)
-    return pd.DataFrame(G, *axes, copy=False)
-
-
-def _bed_reader() -> Any:
     try:
-        import bed_reader
+        from bed_reader import open_bed
     except ImportError:
         raise ImportError(
             "Reading PLINK files needs the package bed-reader. "
             "Install it by running %pip install bed-reader in a notebook cell."
         ) from None
-    return bed_reader
+    with open_bed(bed, iid_count=len(people), sid_count=len(variants)) as file:
+        G = file.read(index=np.s_[:, chosen.index.to_numpy()], dtype="int8").T
+    np.maximum(G, -1, out=G)  # bed-reader marks a missing call with −127
+
+    names = chosen[1].where(chosen[1] != ".", chosen[0] + ":" + chosen[3])
+    individuals = people[1] if people[1].is_unique else people[0] + ":" + people[1]
+    rows = pd.Index(distinct(names.tolist(), "SNP name", cautions), name="SNP")
+    columns = pd.Index(distinct(individuals.tolist(), "individual", cautions), name="individual")
+    for caution in cautions:
+        warnings.warn(f"{bed.name}: {caution}", stacklevel=2)
+    return pd.DataFrame(G, rows, columns, copy=False)
+
+
+def _not_autosomal(chromosomes: pd.Series) -> pd.Series:
+    codes = {code: code.upper().removeprefix("CHR") for code in chromosomes.unique()}
+    odd = {"X", "Y", "Z", "W", "M", "MT"}
+    # PLINK writes the human X, Y and MT as 23, 24 and 26. A 27 or an X shows another convention.
+    if not {*codes.values()} & {"27", *odd}:
+        odd = {"23", "24", "26"}
+    return chromosomes.isin([code for code in codes if codes[code] in odd])
 
 
 def _file_set(path: Path) -> list[Path]:

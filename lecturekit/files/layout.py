@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
@@ -29,41 +28,52 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
-@dataclass(frozen=True)
-class Options:
-    """What the caller said about the file's layout."""
+class Options(NamedTuple):
+    """What the caller said about the file. `read_table` explains each."""
 
+    transpose: bool
+    labels: str | bool | None
     header_line: int | None
     skip_lines: frozenset[int]
     text_columns: frozenset[str]
     missing: frozenset[str]
     decimal: str | None
-    labels: str | bool | None
+    separator: str | None
+    encoding: str | None
 
 
-@dataclass
-class Grid:
+class Report(NamedTuple):
+    """Sentences on how the file was read. The ``cautions`` deserve a warning."""
+
+    notes: list[str]
+    cautions: list[str]
+
+
+class Grid(NamedTuple):
     """A file's table before its columns have types.
 
-    ``body`` is indexed by line. A column of numeric dtype is settled; any other holds cells.
-    ``decimal`` is None while unknown; ``point_is_usual`` says that 1.234 needs no further evidence.
+    ``body`` is indexed by line and by column, and has one column for each of the ``names``.
+    A column of numeric dtype is settled; any other holds cells. ``decimal`` is None while
+    unknown; ``point_is_usual`` says that 1.234 needs no further evidence.
     """
 
     names: list[str]
     body: pd.DataFrame
     decimal: str | None
     point_is_usual: bool
-    notes: list[str] = field(default_factory=list)
-    cautions: list[str] = field(default_factory=list)
 
 
-def find_header(rows: list[Row], width: int, header_line: int | None) -> Row:
-    """Pick the header from the first non-blank rows of a table that is ``width`` cells wide.
+def find_header(
+    rows: list[Row], width: int, header_line: int | None, report: Report, *, doubt_r: bool = False
+) -> tuple[int, list[str]]:
+    """The header's line and names, from the first non-blank rows of a table ``width`` cells wide.
 
-    R's header, with no cell above the row names, gets a blank one.
+    R's header, with no cell above the row names, gets a blank one, and a caution if ``doubt_r``.
     """
     if len(rows) < 2:
         raise ValueError("There is no table: it needs a line of column names and one of values.")
+    if header_line == 0:
+        return 0, [f"column {j + 1}" for j in range(width)]
     used = _used_columns(rows[len(rows) // 2 :], width)
     if header_line is None:
         position = _first_header(rows, used, width)
@@ -71,21 +81,28 @@ def find_header(rows: list[Row], width: int, header_line: int | None) -> Row:
         position = lines.index(header_line)
     else:
         raise ValueError(f"header_line={header_line!r} is not a line of names with values below.")
-    line, cells = rows[position]
-    if len(cells) == width - 1 and width - 1 in used and not is_blank(cells[0]):
-        cells = ["", *cells]
-    if header_line is None and _looks_like_data(cells, rows[position + 1 :]):
-        raise ValueError(
-            f"Line {line} looks like values, not column names. Add a line of names above it, "
-            f"or pass header_line={line} if these are the names."
+    line, below = rows[position].line, rows[position + 1].cells
+    names = list(map(as_text, rows[position].cells))
+    if position:
+        report.notes.append(f"The column names are in line {line}; the lines above are left out.")
+
+    # If the last column is blank, the values may instead just end in a separator.
+    blank_end = width - 1 not in used
+    if len(names) == width - 1 and names[0] and not (blank_end and LABEL_NAME.fullmatch(names[0])):
+        by_r = not blank_end or as_text(below[0]) == "1"
+        names = ["", *names] if by_r else names
+        (report.cautions if blank_end or doubt_r else report.notes).append(
+            f"Line {line} has one name too few, so the "
+            + ("first column is read as row names." if by_r else "blank last column is left out.")
         )
-    return Row(line, cells)
-
-
-def column_names(header: Row, width: int) -> list[str]:
-    """The header's names, padded with blanks to ``width``."""
-    names = [as_text(cell) for cell in header.cells]
-    return (names + [""] * width)[:width]
+    if header_line is None and _looks_like_data(names[:LOOK_AHEAD], below):
+        raise ValueError(
+            f"Line {line} looks like values, not column names. Pass header_line=0 if the file "
+            f"has no names, or header_line={line} if these are the names."
+        )
+    while len(names) > width and not names[-1]:
+        names.pop()
+    return line, names + [""] * (width - len(names))
 
 
 def _filled(row: Row) -> set[int]:
@@ -100,7 +117,7 @@ def _used_columns(rows: list[Row], width: int) -> set[int]:
 
 def _first_header(rows: list[Row], used: set[int], width: int) -> int:
     """Titles and export details fill few columns; group names leave gaps that names do not."""
-    needed = set(sorted(used)[1:]) or used
+    needed = set(sorted(used)[1:]) or {width - 1}
     for position, (row, below) in enumerate(zip(rows, rows[1:], strict=False)):
         filled = _filled(row)
         if needed <= filled:
@@ -115,15 +132,14 @@ def _first_header(rows: list[Row], used: set[int], width: int) -> int:
     raise ValueError("No line of column names was found. Pass its number as header_line.")
 
 
-def _looks_like_data(header: list[Cell], below: list[Row]) -> bool:
+def _looks_like_data(names: list[str], below: list[Cell]) -> bool:
     """Whether the header is numbers above numbers, and not time points or sample numbers."""
-    if LABEL_NAME.fullmatch(as_text(header[0])) and not is_blank(header[0]):
+    if names[0] and LABEL_NAME.fullmatch(names[0]):
         return False
-    first = below[0].cells
-    above = [as_text(name) for name, cell in zip(header, first, strict=False) if is_number(cell)]
+    above = [name for name, cell in zip(names, below, strict=False) if is_number(cell)]
     if 2 * sum(map(is_number, above)) <= len(above):
         return False
-    if is_blank(header[0]) and len(set(above)) == len(above):
+    if not names[0] and len(set(above)) == len(above):
         return False
     if not all(name.isdecimal() for name in above):
         return True

@@ -1,6 +1,7 @@
 """Read a table as people save it, or say what is in the way."""
 
 import codecs
+import csv
 import gzip
 import os
 import warnings
@@ -14,7 +15,7 @@ import pandas as pd
 from lecturekit.files.assembly import assemble
 from lecturekit.files.cells import MISSING
 from lecturekit.files.delimited import read_delimited
-from lecturekit.files.layout import TOO_LARGE, Options
+from lecturekit.files.layout import TOO_LARGE, Options, Report
 from lecturekit.files.workbook import read_workbook
 from lecturekit.inputs import check_choice, check_count, require_memory
 
@@ -22,18 +23,16 @@ __all__ = ["read_table"]
 
 # Measured: the bytes, the text, its lines and pandas' buffers are all held at one moment.
 _MEMORY_PER_BYTE = 7
-_OTHER_FORMATS = {
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as a plain .xlsx",
     b"l\x1b\x01": "a PLINK .bed file. Read it with read_genotypes",
     b"\x89HDF": "an HDF5 file. Export the table as CSV",
     b"%PDF": "a PDF document. Export the table as CSV",
     b"PAR1": "a Parquet file. Read it with pandas.read_parquet",
-    b"RDX": "an R data file. Save the table in R with write.csv",
-    b"X\n\0": "an R data file. Save the table in R with write.csv",
+    (b"RDX", b"X\n\0"): "an R data file. Save the table in R with write.csv",
     b"BZh9": "compressed with bzip2. Unpack it first",
     b"\xfd7zXZ": "compressed with xz. Unpack it first",
-    b"<!DOCTYPE": "a web page, as a failed download often is. Download the file itself",
-    b"<!doctype": "a web page, as a failed download often is. Download the file itself",
+    (b"<!DOCTYPE", b"<!doctype"): "a web page, as a failed download often is. Get the file itself",
 }
 
 
@@ -71,6 +70,7 @@ def read_table(
         The sheet of a workbook. By default the only one with a table.
     header_line : int, optional
         The line with the column names. Lines are counted from 1, as an editor shows them.
+        0 says that there is none, and the columns are named "column 1", "column 2" and so on.
     skip_lines : list of int
         Lines to leave out.
     text_columns : list of str
@@ -100,34 +100,38 @@ def read_table(
     (['SEPT2', '007'], [1.5, 2.25])
     """
     path = Path(path).expanduser()
-    options = Options(
-        header_line=None if header_line is None else check_count(header_line, "header_line"),
-        skip_lines=frozenset(check_count(line, "skip_lines") for line in _listed(skip_lines)),
-        text_columns=frozenset(_listed(text_columns)),
-        missing=MISSING | {str(value) for value in _listed(missing)},
-        decimal=None if decimal is None else check_choice(decimal, "decimal", (".", ",")),
-        labels=labels,
-    )
     if separator is not None and (len(separator) != 1 or not separator.isascii()):
         raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
     try:
         encoding = None if encoding is None else codecs.lookup(encoding).name
     except LookupError:
         raise ValueError(f"encoding must be a name such as 'cp1252', not {encoding!r}.") from None
+    options = Options(
+        transpose=transpose,
+        labels=labels,
+        header_line=None if header_line is None else check_count(header_line, "header_line", 0),
+        skip_lines=frozenset(check_count(line, "skip_lines") for line in _listed(skip_lines)),
+        text_columns=frozenset(_listed(text_columns)),
+        missing=MISSING | {str(value) for value in _listed(missing)},
+        decimal=None if decimal is None else check_choice(decimal, "decimal", (".", ",")),
+        separator=separator,
+        encoding=encoding,
+    )
+    report = Report(notes=[], cautions=[])
     try:
         data = _read_bytes(path)
         if data.startswith(b"PK\x03\x04"):
-            grid = read_workbook(data, options, sheet)
+            grid = read_workbook(data, sheet, options, report)
         elif sheet is not None:
             raise ValueError("It is a text file, which has no sheets. Leave out sheet.")
         else:
-            grid = read_delimited(data, options, separator, encoding)
-        table = assemble(grid, options, transpose)
-    except ValueError as error:
+            grid = read_delimited(data, options, report)
+        table = assemble(grid, options, report)
+    except (ValueError, csv.Error) as error:
         raise ValueError(f"Cannot read {path.name}. {error}") from None
-    for caution in grid.cautions:
+    for caution in report.cautions:
         warnings.warn(f"{path.name}: {caution}", stacklevel=2)
-    table.attrs["notes"] = grid.notes + grid.cautions
+    table.attrs["notes"] = report.notes + report.cautions
     return table
 
 

@@ -5,13 +5,17 @@ import gzip
 import io
 import math
 import os
+import shutil
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import openpyxl
 import pandas as pd
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+from lecturekit.files.formulas import escape
 
 __all__ = ["save_table"]
 
@@ -22,9 +26,10 @@ _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 def save_table(table: Any, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
     """Save a table or a result as CSV, TSV or .xlsx, with its row labels.
 
-    Names such as ``SEPT2``, ``007`` and ``=1+1`` are written unchanged, and `read_table` gives
-    them back. Choose .xlsx for a file that will be opened in a spreadsheet: only there can a
-    cell be marked as text, so that it does not become a date, a number or a formula.
+    `read_table` gives back names such as ``SEPT2``, ``007`` and ``=1+1`` as they were. Choose
+    .xlsx for a file that will be opened in a spreadsheet: only there can a cell be marked as
+    text, so that it does not become a date or a number. In CSV and TSV, text that could run as
+    a formula is written after an apostrophe and a space. A failed save leaves an old file whole.
 
     Parameters
     ----------
@@ -47,19 +52,32 @@ def save_table(table: Any, path: str | os.PathLike[str], *, overwrite: bool = Fa
         raise ValueError(f"path must end in .csv, .tsv, .csv.gz, .tsv.gz or .xlsx, not {name!r}.")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {path.absolute().parent}. Make it first.")
-    # The bytes are made before the file is opened, so a failure leaves an old file as it was.
+    if path.exists() and not overwrite:
+        raise FileExistsError(
+            f"{path.name} exists already. Choose another name, or pass overwrite=True."
+        )
     frame = _flat(table)
     data = _as_text(frame, separator) if separator else _as_workbook(frame)
     if name.endswith(".gz"):
         data = gzip.compress(data, compresslevel=6, mtime=0)
-    try:
-        with path.open("wb" if overwrite else "xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise FileExistsError(
-            f"{path.name} exists already. Choose another name, or pass overwrite=True."
-        ) from None
+    _write_whole(data, path.resolve())
     return path
+
+
+def _write_whole(data: bytes, path: Path) -> None:
+    """Write beside the file and then take its place, so that a full disk cannot cut it short."""
+    draft = path.with_name(f".{uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                path.open("ab").close()  # a file that may not be written to is not replaced either
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _flat(table: Any) -> pd.DataFrame:
@@ -83,7 +101,11 @@ def _flat(table: Any) -> pd.DataFrame:
 
 
 def _as_text(frame: pd.DataFrame, separator: str) -> bytes:
-    text = frame.to_csv(
+    names = list(map(escape, frame.columns))
+    frame = frame.set_axis(range(len(names)), axis="columns")
+    for j in frame.select_dtypes(exclude=["number", "bool", "datetime"]):
+        frame[j] = pd.Series(map(escape, frame[j]), frame.index, dtype=object)
+    text = frame.set_axis(names, axis="columns").to_csv(
         sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
     )
     # Excel needs the byte-order mark to recognise UTF-8; other programs are better off without.

@@ -17,7 +17,7 @@ PEOPLE = ["007", "NA", "c", "d", "e"]
 def stem(tmp_path):
     (tmp_path / "study.v2.bed").write_bytes(BED)
     (tmp_path / "study.v2.bim").write_text(
-        "1\trs1\t0\t10\tA\tG\n1\t.\t0\t20\tC\tT\nX\trs3\t0\t5\tA\tC\n"
+        "1\trs1\t0\t10\tA\tG\n1\t.\t0\t20\tC\tT\n2\trs3\t0\t5\tA\tC\n"
     )
     (tmp_path / "study.v2.fam").write_text("".join(f"f {name} 0 0 1 -9\n" for name in PEOPLE))
     return tmp_path / "study.v2"
@@ -85,3 +85,26 @@ def test_too_many_genotypes_are_refused_with_their_size(stem, monkeypatch):
         file.truncate(3 + 12_000 * 3_000)
     with pytest.raises(MemoryError, match="12,000 SNPs of 12,000 individuals needs about 0.3 GB"):
         lk.read_genotypes(stem)
+
+
+@pytest.mark.parametrize(
+    ("chromosomes", "kept"),
+    [
+        ("1 X MT", [0]),
+        ("chrY chr2 chrM", [1]),
+        ("23 25 26", [1]),  # 25 is the part that X and Y share
+        ("23 24 X", [0, 1]),
+    ],
+)
+def test_snps_without_two_copies_in_everyone_are_left_out(bed_reader, stem, chromosomes, kept):
+    lines = [f"{code} rs{i} 0 1 A G\n" for i, code in enumerate(chromosomes.split())]
+    stem.with_name("study.v2.bim").write_text("".join(lines))
+    with pytest.warns(UserWarning, match="left out.*all_chromosomes=True"):
+        genotypes = lk.read_genotypes(stem)
+    assert genotypes.T.to_dict("list") == {f"rs{i}": G[i] for i in kept}
+    assert lk.read_genotypes(stem, all_chromosomes=True).to_numpy().tolist() == G
+
+
+def test_a_species_with_many_autosomes_keeps_them(bed_reader, stem):
+    stem.with_name("study.v2.bim").write_text("23 a 0 1 A G\n26 b 0 1 A G\n27 c 0 1 A G\n")
+    assert lk.read_genotypes(stem).to_numpy().tolist() == G

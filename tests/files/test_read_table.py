@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import tracemalloc
 import types
 import zipfile
 
@@ -242,7 +243,11 @@ def test_a_total_is_left_out_only_if_it_is_one(read):
     [
         (CLEAN.replace("SEPT2", "2-Sep"), "'2-Sep' looks like a gene name"),
         ("id,mass\na,12 kg\nb,15 kg\n", "'mass' is read as text"),
+        (CLEAN.replace("SEPT2", "45171"), "'45171' looks like a gene name"),
+        (CLEAN.replace("SEPT2", "9/2/2023"), "'9/2/2023' looks like a gene name"),
         (CLEAN.replace("007", ""), "Line 3 has no label"),
+        ("id,arm\na,Control\nb,drug\nc,control\n", "'Control', 'control', which count as diff"),
+        ("id,arm\na,wt.\nb,ko\nc,ｗｔ\n", "'wt.', 'ｗｔ', which count as different"),
     ],
 )
 def test_doubtful_content_warns_and_is_noted(read, content, message):
@@ -352,3 +357,121 @@ def test_another_kind_of_zip_archive_is_named(tmp_path):
         archive.writestr("data.csv", CLEAN)
     with pytest.raises(ValueError, match="another kind of zip archive"):
         read_table(tmp_path / "data.zip")
+
+
+@pytest.mark.parametrize("labels", ["45171 7157 672", "9/2/2023 9/3/2023 9/4/2023"])
+def test_labels_that_are_all_numbers_or_dates_are_no_damaged_genes(read, labels):
+    text = "id,x\n" + "".join(f"{label},0.5\n" for label in labels.split())
+    assert read(text).index.tolist() == labels.split()
+
+
+@pytest.mark.parametrize("name", ["Aβ40", "age≥65", "µ", "Ã©", "年齢", "✅"])
+def test_valid_utf8_is_read_as_it_is(read, name):
+    for seed in range(10):
+        values = np.random.default_rng(seed).normal(size=(10, 2)).round(3)
+        table = pd.DataFrame(values, columns=[name, "tau"]).add_prefix("S", axis="index")
+        assert read(table.to_csv()).columns[0] == read(table.T.to_csv()).index[0] == name
+
+
+def test_every_digit_of_a_number_counts(read):
+    table = read("id,p\na,0.000000000000000000123\nb,0.00000000000012345678\n")
+    assert table["p"].tolist() == [1.23e-19, 1.2345678e-13]
+
+
+def test_a_blank_last_column_is_told_from_a_last_separator_aloud(read):
+    with pytest.warns(UserWarning, match="first column is read as row names"):
+        table = read("age\tmass\tlater\n1\t41\t71.5\t\n2\t42\t72.5\t\n")
+    assert table["age"].to_dict() == {"1": 41, "2": 42} and table["later"].isna().all()
+    with pytest.warns(UserWarning, match="blank last column is left out"):
+        assert read("age\tmass\n41\t71.5\t\n42\t72.5\t\n")["age"].tolist() == [41, 42]
+
+
+@pytest.mark.parametrize("foot", ["Mean SD", "N Min Max Median SEM", "Totals: Average"])
+def test_several_summaries_at_the_foot_are_left_out(read, foot):
+    table = pd.DataFrame(np.random.default_rng(0).normal(5, 1, (12, 3)), columns=list("abc"))
+    table = table.add_prefix("s", axis="index").round(2)
+    methods = {"SD": "std", "N": "count", "Totals:": "sum", "Average": "mean"}
+    rows = {name: table.agg(methods.get(name, name.lower())) for name in foot.split()}
+    text = table.to_csv() + ",,,\n" + pd.DataFrame(rows).T.round(2).to_csv(header=False)
+    with pytest.warns(UserWarning, match="sums up"):
+        assert read(text).equals(table)
+
+
+def test_the_gene_max_is_no_summary(read):
+    assert len(read("gene,p\nA,0.01\nB,0.5\nC,0.99\nMAX,0.99\n")) == 4
+    with pytest.warns(UserWarning, match="Line 7 sums up"):
+        assert read(CLEAN + "MAX,1,1,1\nTotal,1237.125,15.5,19\n").index[-1] == "MAX"
+
+
+@pytest.mark.parametrize("about", ["Chr,Start,End,Strand,Length", "Length"])
+def test_what_featurecounts_says_about_a_gene_is_no_sample(read, about):
+    cells = ",".join(["1", "500", "799", "+", "300"][-len(about.split(",")) :])
+    text = f"# Program:featureCounts\nGeneid,{about},s1,s2\nA,{cells},1,2\nB,{cells},3,4\n"
+    with pytest.warns(UserWarning, match="describes a gene"):
+        assert read(text, transpose=True).to_dict("list") == {"A": [1, 2], "B": [3, 4]}
+
+
+def test_samples_may_be_called_start_and_end(read):
+    assert read("gene,start,end\nA,1,2\nB,3,4\n", transpose=True).shape == (2, 2)
+
+
+def test_a_geo_series_matrix(read):
+    above = '!Series_title\t"Made up"\n\n!Sample_title\t"x"\t"y"\t"z"\n!series_matrix_table_begin\n'
+    assert read(above + CLEAN.replace(",", "\t") + "!series_matrix_table_end\n").equals(TABLE)
+
+
+def test_htseq_counts_have_no_header(read):
+    text = "ENSG01\t679\nENSG02\t0\nENSG03\t467\n__no_feature\t9000\n__ambiguous\t12\n"
+    with pytest.raises(ValueError, match="header_line=0"):
+        read(text)
+    table = read(text, header_line=0)
+    assert table.to_dict() == {"column 2": {"ENSG01": 679, "ENSG02": 0, "ENSG03": 467}}
+
+
+def test_a_column_with_lists_of_numbers_is_text(read):
+    text = "Protein IDs\tPeptides\tA\tB\nX1\t3\t1.5\t2\nX2\t5\t2.5\t3\nX8;X9\t4;2\t3.5\t4\n"
+    with pytest.warns(UserWarning, match="'Peptides' is read as text.*'4;2'"):
+        assert read(text).loc["X8;X9"].tolist() == ["4;2", 3.5, 4]
+    with pytest.warns(UserWarning, match="'Peptides' is text"):
+        assert read(text, transpose=True)["X8;X9"].to_dict() == {"A": 3.5, "B": 4}
+
+
+def test_merged_cells_all_hold_the_value(read_book):
+    def merge(book):
+        for cells in ("B1:C1", "B3:B4", "B5:B6"):
+            book["Data"].merge_cells(cells)
+
+    rows = [
+        [None, "Day 1"],
+        ["id", "dose", "mass"],
+        *([f"s{i}", 30 * (i // 2), i] for i in range(4)),
+    ]
+    table = read_book({"Data": rows}, merge)
+    assert table.to_dict("list") == {"dose": [0, 0, 30, 30], "mass": [0, 1, 2, 3]}
+
+
+def test_a_stray_cell_far_to_the_right_is_named_and_costs_no_memory(read_book):
+    rows = [["id", "x"], *([f"s{i}", i] for i in range(1000))]
+    tracemalloc.start()
+    try:
+        with pytest.raises(ValueError, match="Column 16384 has values but no name"):
+            read_book({"Data": rows}, lambda book: book["Data"].cell(5, 16384, "oops"))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 20e6  # padding every row to that column would take over 130 MB
+
+
+def test_a_column_of_mostly_gaps_keeps_its_name(read):
+    assert read(",x\na,0.5\nb,2.5\nc,\nd,\ne,\nf,\n")["x"].count() == 2
+
+
+def test_a_damaged_row_number_is_not_counted_up_to(read_book, tmp_path):
+    read_book({"Data": ROWS})
+    with zipfile.ZipFile(tmp_path / "data.xlsx") as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    with zipfile.ZipFile(tmp_path / "data.xlsx", "w") as new:
+        for name, part in parts.items():
+            new.writestr(name, part.replace(b'<row r="5"', b'<row r="99999999999999"'))
+    with pytest.raises(ValueError, match="damaged workbook"):
+        read_table(tmp_path / "data.xlsx")

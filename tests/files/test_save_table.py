@@ -1,3 +1,6 @@
+import csv
+import os
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -70,3 +73,50 @@ def test_a_refusal_leaves_no_file(tmp_path, table, name, error, message):
     with pytest.raises(error, match=message):
         lk.save_table(table, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, ending):
+    resource = pytest.importorskip("resource")
+    path = lk.save_table(TABLE, tmp_path / f"table.{ending}")
+    old, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Full just as the new file is written: a workbook's parts are staged in files of their own.
+    new = pd.DataFrame({"x": np.random.default_rng(0).normal(size=10 if ending == "xlsx" else 999)})
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))
+    try:
+        for target in (path, tmp_path / f"new.{ending}"):
+            with pytest.raises(OSError):
+                lk.save_table(new, target, overwrite=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == old
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_replaced_file_keeps_its_permissions_and_its_links(tmp_path):
+    path, link = lk.save_table(TABLE, tmp_path / "table.csv"), tmp_path / "link.csv"
+    path.chmod(0o600)
+    link.symlink_to(path)
+    lk.save_table(TABLE[:3], link, overwrite=True)
+    assert len(lk.read_table(path)) == 3 and path.stat().st_mode & 0o777 == 0o600
+
+
+def test_no_text_in_a_csv_file_starts_a_formula(tmp_path):
+    names = ["=1+1", "+A1", "-2+3", "@x", "' =1", "'=1"]
+    table = pd.DataFrame({"=a": names, "-b": pd.Categorical(names), "x": -1.5})
+    table.index = pd.Index(names, name="@id")
+    path = lk.save_table(table, tmp_path / "table.csv")
+    with path.open(newline="") as file:
+        starts = {cell[0] for row in csv.reader(file) for cell in row if cell != "-1.5"}
+    assert starts == {"'", "x"}
+    assert lk.read_table(path).equals(table.astype({"-b": "str"}))
+
+
+def test_strands_and_negative_names_need_no_mark(tmp_path):
+    path = lk.save_table(pd.DataFrame({"-30": ["+", "-"]}), tmp_path / "table.csv")
+    assert path.read_text() == '"-30"\n"+"\n"-"\n'
+
+
+def test_a_file_saved_without_marks_reads_whole(tmp_path):
+    (tmp_path / "old.csv").write_text('"","p"\n"=1+1",0.1\n"\'=1+1",0.2\n"\'a",0.3\n')
+    assert lk.read_table(tmp_path / "old.csv").index.tolist() == ["=1+1", "'=1+1", "'a"]
