@@ -1,6 +1,7 @@
 """Set up the course in .venv, then use it.
 
-python course.py           open JupyterLab at the first lesson
+python course.py           open your own copy of the course, in lecturekit-course
+python course.py lab .     open the originals, to edit the course itself
 python course.py test      run the tests; further arguments go to pytest
 python course.py --help    list the other commands
 """
@@ -59,7 +60,7 @@ def main(arguments: list[str]) -> None:
         # The cells of a notebook must run in order, in one worker.
         hand_over("pytest", "-n", "auto", "--maxprocesses=8", "--dist=loadfile", *arguments[1:])
     elif not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
-        hand_over("lecturekit", "lab", str(ROOT), *arguments)
+        hand_over("lecturekit", "lab", str(ROOT / "lecturekit-course"), *arguments)
     else:
         hand_over("lecturekit", *arguments)
 

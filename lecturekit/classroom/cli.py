@@ -2,24 +2,42 @@
 
 import argparse
 import sys
+from io import TextIOWrapper
 from itertools import pairwise
 from pathlib import Path
 
-from lecturekit.classroom.folders import DEFAULT_FOLDER, course_folder, original_course
+from lecturekit.classroom.folders import (
+    DEFAULT_FOLDER,
+    course_folder,
+    is_clone,
+    lab_folder,
+    original_course,
+)
 
 
 def lab(folder: Path | None, solutions: bool | None, copy_only: bool, jupyter: list[str]) -> None:
     """Put the course in a folder and open it. Options not listed here go to JupyterLab."""
-    from lecturekit.classroom.lab import RECORD, copy_course, open_lab
+    from lecturekit.classroom.clone import blocks_pull, work_in
+    from lecturekit.classroom.lab import Record, bring_work, copy_course, open_lab
+    from lecturekit.classroom.scoreboard import keep_saved_progress
 
-    if folder is None:
-        folder = Path() if Path(RECORD).exists() else DEFAULT_FOLDER
+    folder = lab_folder(folder)
+    parent = folder.resolve().parent
+    is_own_copy = is_clone(parent) and folder.resolve().name == DEFAULT_FOLDER.name
     written, held_back = copy_course(original_course(), folder, solutions=solutions)
     print(f"The course is in {folder.resolve()} ({len(written)} files written).")
+    for name in bring_work(work_in(parent), folder) if is_own_copy else []:
+        print(f"Brought along your {name}.")
     for name in held_back:
         print(f"Kept your {name}. To get the newer version, rename yours and run this again.")
     if solutions is False and (folder / "solutions").exists():
         print("The solutions that were there already have not been removed.")
+    elif not Record.read(folder).solutions:
+        print("The solutions are left out.")
+    if is_own_copy and blocks_pull(parent):
+        print(f"The originals in {parent} have changes, which are now in your copy too.")
+        print("So that git pull can work, run 'git reset' and then 'git stash' there.")
+    keep_saved_progress(folder)
     if not copy_only:
         open_lab(folder, jupyter)
 
@@ -37,7 +55,7 @@ def grade(folder: Path, output: Path | None, timeout: float, overwrite: bool) ->
     from lecturekit.classroom import grading
 
     # Refuse now what could otherwise fail only after the whole class has run.
-    output = output or folder / "grades.xlsx"
+    output = output or (folder.parent if folder.is_file() else folder) / "grades.xlsx"
     if not timeout > 0:
         raise ValueError(f"--timeout must be a positive number of seconds, not {timeout:g}.")
     if output.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
@@ -46,10 +64,13 @@ def grade(folder: Path, output: Path | None, timeout: float, overwrite: bool) ->
         raise FileNotFoundError(f"There is no folder {output.parent}.")
     if output.exists() and not overwrite:
         raise FileExistsError(f"{output} exists. Choose another --output, or add --overwrite.")
-    table = grading.grade(folder, timeout=timeout)
-    for student, row in table.iterrows():
-        print(f"{student}: {row['right']} right. {row['notes']}".rstrip())
-    print(f"Wrote {save_table(table, output, overwrite=overwrite)}")
+    table = grading.grade(folder, timeout=timeout, output=output)
+    try:
+        saved = save_table(table, output, overwrite=overwrite)
+    finally:  # if the table cannot be saved, the marks are at least on the screen
+        for student, row in table.iterrows():
+            print(f"{student}: {row['right']} right. {row['notes']}".rstrip())
+    print(f"Wrote {saved}")
 
 
 def status(folder: Path | None) -> None:
@@ -86,9 +107,9 @@ def make_parser() -> argparse.ArgumentParser:
     add[live]("lesson", metavar="NN", help="the lesson's number")
     add[live]("folder", nargs="?", type=_path, help="default: the course that you are in")
     add[live]("--overwrite", action="store_true", help="replace an earlier copy")
-    add[grade]("folder", type=_path, help="holds a folder or a notebook for each student")
+    add[grade]("folder", type=_path, help="a folder or a zip with the class's work")
     add[grade]("--output", type=_path, help=".xlsx, .csv or .tsv; default: FOLDER/grades.xlsx")
-    add[grade]("--timeout", type=float, default=120, help="seconds per notebook; default: 120")
+    add[grade]("--timeout", type=float, default=120, help="seconds per cell; default: 120")
     add[grade]("--overwrite", action="store_true", help="replace an earlier table")
     return parser
 
@@ -111,6 +132,8 @@ def main(arguments: list[str] | None = None) -> int:
         options["jupyter"] = unknown
     elif unknown:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
+    if isinstance(sys.stdout, TextIOWrapper):  # a pipe on Windows cannot carry every name
+        sys.stdout.reconfigure(errors="replace")
     try:
         job(**options)
     except (OSError, ValueError) as error:

@@ -2,16 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lecturekit.classroom.folders import lesson_path
+from lecturekit.classroom.folders import PARTS, RECORD, is_course, lesson_path
 
-PARTS = ("notebooks", "exercises", "solutions", "docs")
-RECORD = ".lecturekit.json"
-LINK_TO_SOLUTIONS = re.compile(rb"\[([^][]*)\]\((?:\.\./)+solutions\b[^)]*\)")
+FOR_INSTRUCTORS = ("solutions/", "docs/instructors.md")
+LINK_FOR_INSTRUCTORS = re.compile(rb"\[([^][]*)\]\([./a-z]*\b(?:solutions|instructors)\b[^)]*\)")
+NOT_COURSE = re.compile(r"/\.|/__pycache__/|^docs/conf\.py$")
 
 
 class Copied(NamedTuple):
@@ -19,6 +21,27 @@ class Copied(NamedTuple):
 
     written: list[str]
     held_back: list[str]
+
+
+@dataclass
+class Record:
+    """A folder's memory: its choice, our files as we last wrote them, and the work brought in."""
+
+    solutions: bool
+    files: dict[str, str] = field(default_factory=dict)
+    brought: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Record":
+        try:
+            saved = json.loads((folder / RECORD).read_bytes())
+            return cls(saved["solutions"], dict(saved["files"]), dict(saved.get("brought", {})))
+        except (OSError, ValueError, KeyError, TypeError):
+            # Every file that differs now counts as the student's, and absent solutions stay out.
+            return cls(solutions=(folder / "solutions").is_dir() or not is_course(folder))
+
+    def write(self, folder: Path) -> None:
+        _write_whole(folder / RECORD, json.dumps(asdict(self), indent=1).encode())
 
 
 def copy_course(source: Path, folder: Path, *, solutions: bool | None = None) -> Copied:
@@ -31,43 +54,55 @@ def copy_course(source: Path, folder: Path, *, solutions: bool | None = None) ->
         if solutions is False:
             raise ValueError("This is the course's own folder. Name another for --no-solutions.")
         return copied
-    record = _read_record(folder)
-    record["solutions"] = record["solutions"] if solutions is None else solutions
-    for name, content in _files(source, record["solutions"]):
-        new, last_written = sha256(content).hexdigest(), record["files"].get(name)
-        path = folder / name
-        present = sha256(path.read_bytes()).hexdigest() if path.exists() else None
-        if present not in (None, new, last_written):
-            if new != last_written:
+    record = Record.read(folder)
+    record.solutions = record.solutions if solutions is None else solutions
+    record.write(folder)  # first, so that the choice outlives an interruption
+    for name, content in _files(source, record.solutions):
+        new, last_written = sha256(content).hexdigest(), record.files.get(name)
+        present, brought = _digest(folder / name), record.brought.get(name, [])
+        if present not in (None, new, last_written) or present in brought:
+            if new not in (present, last_written, *brought):
                 copied.held_back.append(name)
             continue
         if present != new:
-            _write_whole(path, content)
+            _write_whole(folder / name, content)
             copied.written.append(name)
-        record["files"][name] = new
-    if record != _read_record(folder):
-        _write_whole(folder / RECORD, json.dumps(record, indent=1).encode())
+        record.files[name] = new
+    record.write(folder)
     return copied
 
 
+def bring_work(work: Iterable[tuple[str, bytes]], folder: Path) -> list[str]:
+    """Write each piece of work once, beside any other work of its name. Give the names used."""
+    record, names = Record.read(folder), []
+    for name, content in work:
+        digest, brought = sha256(content).hexdigest(), record.brought.setdefault(name, [])
+        if digest in brought:
+            continue
+        path, present = folder / name, _digest(folder / name)
+        if present in brought or present not in (None, digest, record.files.get(name)):
+            others = (path.with_stem(f"{path.stem}-Copy{number}") for number in count(1))
+            path = next(other for other in others if _digest(other) in (None, digest))
+        _write_whole(path, content)
+        brought.append(digest)
+        names.append(path.relative_to(folder).as_posix())
+    record.write(folder)
+    return names
+
+
 def _files(source: Path, solutions: bool) -> Iterator[tuple[str, bytes]]:
-    for part in (part for part in PARTS if solutions or part != "solutions"):
-        for path in sorted((source / part).rglob("*")):
-            name = path.relative_to(source).as_posix()
-            if path.is_file() and "/." not in name and path.suffix not in (".py", ".pyc"):
-                content = path.read_bytes()
-                if not solutions and path.suffix in (".ipynb", ".md"):
-                    content = LINK_TO_SOLUTIONS.sub(rb"\1 (ask your instructor)", content)
-                yield name, content
+    for path in (path for part in PARTS for path in sorted((source / part).rglob("*"))):
+        name = path.relative_to(source).as_posix()
+        withheld = not solutions and name.startswith(FOR_INSTRUCTORS)
+        if path.is_file() and not withheld and not NOT_COURSE.search(name):
+            content = path.read_bytes()
+            if not solutions and path.suffix in (".ipynb", ".md"):
+                content = LINK_FOR_INSTRUCTORS.sub(rb"\1 (ask your instructor)", content)
+            yield name, content
 
 
-def _read_record(folder: Path) -> dict[str, Any]:
-    """What we last wrote. Without a record, every file that differs counts as the student's."""
-    try:
-        record = json.loads((folder / RECORD).read_bytes())
-        return {"solutions": bool(record["solutions"]), "files": dict(record["files"])}
-    except (OSError, ValueError, KeyError, TypeError):
-        return {"solutions": True, "files": {}}
+def _digest(path: Path) -> str | None:
+    return sha256(path.read_bytes()).hexdigest() if path.exists() else None
 
 
 def _write_whole(path: Path, content: bytes) -> None:

@@ -1,11 +1,15 @@
 """`lecturekit lab` keeps a folder up to date without ever losing a student's work."""
 
+import json
+from hashlib import sha256
+
 import pytest
 
 from lecturekit.classroom import cli, lab
-from lecturekit.classroom.lab import RECORD, copy_course
+from lecturekit.classroom.folders import RECORD
+from lecturekit.classroom.lab import copy_course
 
-LESSON, EXERCISES = "notebooks/00_start.ipynb", "exercises/01_a.ipynb"
+LESSON, EXERCISES = "notebooks/00_start_here.ipynb", "exercises/01_a.ipynb"
 
 
 @pytest.fixture
@@ -16,6 +20,7 @@ def source(tmp_path):
         "solutions/01_a.ipynb": "answers",
         "docs/help.md": "help",
         "docs/conf.py": "",
+        "exercises/.progress": "",
         "notebooks/.ipynb_checkpoints/old.ipynb": "",
     }
     for name, text in files.items():
@@ -70,6 +75,41 @@ def test_solutions_and_links_to_them_stay_out_until_asked_for(source, folder):
     assert copy_course(source, folder, solutions=True).written == [LESSON, "solutions/01_a.ipynb"]
 
 
+def test_the_instructors_guide_is_withheld_with_the_solutions(source, folder):
+    (source / "docs/instructors.md").write_text("what to expect")
+    (source / "docs/help.md").write_text("See the [guide](instructors.md#plans).")
+    copy_course(source, folder, solutions=False)
+    assert not (folder / "docs/instructors.md").exists()
+    assert (folder / "docs/help.md").read_text() == "See the guide (ask your instructor)."
+
+
+@pytest.mark.parametrize("solutions", [True, False])
+@pytest.mark.parametrize("record", [None, "", '{"files": 3}'])
+def test_the_choice_of_solutions_outlives_its_record(source, folder, record, solutions):
+    copy_course(source, folder, solutions=solutions)
+    (folder / RECORD).unlink() if record is None else (folder / RECORD).write_text(record)
+    (source / "solutions/02_b.ipynb").write_text("more answers")
+    assert copy_course(source, folder).written == ["solutions/02_b.ipynb"] * solutions
+
+
+@pytest.mark.parametrize("solutions", [True, False])
+def test_the_choice_of_solutions_outlives_an_interruption(source, folder, solutions):
+    (folder / EXERCISES).mkdir(parents=True)  # stops the copy at its second file
+    with pytest.raises(OSError):
+        copy_course(source, folder, solutions=solutions)
+    (folder / EXERCISES).rmdir()
+    copy_course(source, folder)
+    assert (folder / "solutions").exists() == solutions
+
+
+def test_a_record_of_version_0_1_still_holds(source, folder):
+    (folder / "exercises").mkdir(parents=True)
+    (folder / EXERCISES).write_text("version 0")
+    files = {EXERCISES: sha256(b"version 0").hexdigest()}
+    (folder / RECORD).write_text(json.dumps({"solutions": False, "files": files}))
+    assert copy_course(source, folder) == ([LESSON, EXERCISES, "docs/help.md"], [])
+
+
 def test_the_original_is_never_written_to(source):
     assert copy_course(source, source) == ([], [])
     with pytest.raises(ValueError, match="Name another"):
@@ -86,8 +126,14 @@ def test_the_command_opens_the_folder_and_does_not_nest_it(source, tmp_path, mon
     monkeypatch.chdir("lecturekit-course")
     cli.main(["lab"])
     cli.main(["lab", "--copy-only"])
+    monkeypatch.chdir("exercises")
+    cli.main(["lab"])
+    for inside in (".", "my-course", "../my-course"):
+        with pytest.raises(SystemExit, match="is inside the course"):
+            cli.main(["lab", inside])
     course = (tmp_path / "lecturekit-course").resolve()
-    assert opened == [(course, ["--port=8899"]), (course, [])]
+    assert opened == [(course, ["--port=8899"]), (course, []), (course, [])]
+    assert list(tmp_path.rglob(RECORD)) == [course / RECORD]
 
 
 def test_a_value_for_jupyterlab_is_not_taken_for_the_folder(tmp_path, monkeypatch, capsys):

@@ -3,6 +3,7 @@
 import pytest
 
 import course
+from lecturekit.classroom.folders import DEFAULT_FOLDER
 
 
 @pytest.fixture
@@ -54,6 +55,6 @@ def test_arguments_are_passed_on(calls, tmp_path):
         course.main(arguments)
     _, test, lab, no_browser, live = calls
     assert [test[0], *test[-3:]] == ["pytest", "--dist=loadfile", "-k", "08"]
-    assert lab == ["lecturekit", "lab", str(tmp_path)]
+    assert lab == ["lecturekit", "lab", str(tmp_path / DEFAULT_FOLDER)]
     assert no_browser == [*lab, "--no-browser"]
     assert live == ["lecturekit", "live", "08"]
