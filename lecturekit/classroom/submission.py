@@ -1,16 +1,24 @@
-"""Run one handed-in notebook in a process of its own, and collect the verdicts of its checks."""
+"""Run one handed-in notebook in a kernel of its own, and collect the verdicts of its checks."""
 
 import json
+import logging
 import os
-import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from shutil import copyfile
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any, NamedTuple
 
 import psutil
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import v4
 
 
 class Outcome(NamedTuple):
@@ -20,83 +28,125 @@ class Outcome(NamedTuple):
     problems: list[str]
 
 
-def run_submission(notebook: Path, timeout: float) -> Outcome:
-    """Run all cells in an empty folder. Checks that ran before a crash or the limit count."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-        log, workplace = Path(temporary, "log"), Path(temporary, "work")
-        log.touch()
-        workplace.mkdir()
-        process = psutil.Popen(
-            [sys.executable, "-m", __name__, str(notebook.resolve()), str(log)],
-            cwd=workplace,
-            env=os.environ | {"MPLBACKEND": "agg", "IPYTHONDIR": temporary},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
+class Stop(NamedTuple):
+    """Where a run hung or crashed, and why. ``exercise`` is empty unless it was in a check."""
+
+    cell: int
+    exercise: str
+    reason: str
+
+
+class _Client(NotebookClient):
+    def output(self, *_: Any, **__: Any) -> None:
+        """Keep no output, since an endless loop can make any amount."""
+
+
+def run_submission(
+    cells: Mapping[int, str], files: Mapping[Path, Path], folder: Path, timeout: float
+) -> Outcome:
+    """Run numbered cells. After a hang or a crash, start again without that check or cell.
+
+    ``files`` maps the student's files to relative paths, and ``folder`` is the one to run in.
+    """
+    stops: list[Stop] = []
+    while True:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+            log, workplace = Path(temporary, "log"), Path(temporary, "work")
+            for path, place in files.items():
+                (workplace / place).parent.mkdir(parents=True, exist_ok=True)
+                copyfile(path, workplace / place)
+            log.touch()
+            errors, stop = _run_once(cells, stops, workplace / folder, log, timeout)
+            if stop is None:
+                verdicts = {event["id"]: event["status"] for event in _events(log) if "id" in event}
+                return Outcome(verdicts, [*map(_describe, stops), *errors])
+            stops.append(stop)
+
+
+def _describe(stop: Stop) -> str:
+    place = f"exercise {stop.exercise}" if stop.exercise else f"cell {stop.cell}"
+    return f"{place} {stop.reason}"
+
+
+def _run_once(
+    cells: Mapping[int, str], stops: list[Stop], folder: Path, log: Path, timeout: float
+) -> tuple[list[str], Stop | None]:
+    skipped = {(stop.cell, stop.exercise) for stop in stops}
+    memory = psutil.virtual_memory().available // 2
+    set_up = f"import {__name__} as it; it._watch{str(folder), str(log), memory, skipped}; del it"
+    client = _Client(
+        v4.new_notebook(cells=[v4.new_code_cell()]),
+        timeout_func=lambda cell: None if cell.source == set_up else timeout,
+        shutdown_kernel="immediate",
+        log=logging.Logger("silent", logging.CRITICAL),
+    )
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])  # leaves only this Python
+    environment = os.environ | {"MPLBACKEND": "agg", "IPYTHONDIR": str(log.parent)}
+    errors = []
+    with client.setup_kernel(cwd=log.parent, env=environment, stdout=DEVNULL, stderr=DEVNULL):
+        client.execute_cell(v4.new_code_cell(set_up), 0)
+        client.allow_errors = True
+        client.on_cell_error = lambda execute_reply, **_: errors.append(
+            f"{execute_reply['content']['ename']} in cell {number}"
         )
-        stopped = _supervise(process, timeout)
-        # Whatever follows the last newline was cut off in the middle.
-        events = [json.loads(line) for line in log.read_text().split("\n")[:-1]]
-    errors = [event["error"] for event in events if "error" in event]
-    if not stopped and {"finished": True} not in events:
-        stopped = "Python stopped before the last cell"
-    verdicts = {event["id"]: event["status"] for event in events if "id" in event}
-    return Outcome(verdicts, errors[:1] + ([stopped] if stopped else []))
+        for number, source in cells.items():
+            if (number, "") not in skipped:
+                _record(log, cell=number, checking="")
+                try:
+                    client.execute_cell(v4.new_code_cell(source), 0)
+                except (CellTimeoutError, DeadKernelError) as error:
+                    hung = isinstance(error, CellTimeoutError)
+                    reason = f"was stopped after {timeout:g} s" if hung else "crashed Python"
+                    reason = _latest(log, "reason") or reason
+                    return errors, Stop(number, _latest(log, "checking"), reason)
+    return errors, None
 
 
-def _supervise(process: psutil.Popen, timeout: float) -> str:
-    """Wait for the process, and end it and all that it started. Say why, if it was cut short."""
-    deadline, family = time.monotonic() + timeout, {process}
-    memory_limit = psutil.virtual_memory().available / 2
-    try:
-        while process.poll() is None:
-            if time.monotonic() > deadline:
-                return f"stopped after {timeout:g} s"
-            with suppress(psutil.Error):
-                running = [process, *process.children(recursive=True)]
-                family.update(running)
-                if sum(member.memory_info().rss for member in running) > memory_limit:
-                    return f"stopped at {memory_limit / 1e9:.1f} GB of memory"
-            time.sleep(0.1)
-        return ""
-    finally:
-        for member in family:
-            with suppress(psutil.Error):
-                member.kill()
-        process.wait()
+def _record(log: Path, **event: Any) -> None:
+    with log.open("a") as file:
+        print(json.dumps(event), file=file)
 
 
-def _run_cells(notebook: Path, log: Path) -> None:
-    """The work of the other process."""
-    import nbformat
-    from IPython.core.interactiveshell import InteractiveShell
+def _events(log: Path) -> list[dict[str, Any]]:
+    # Whatever follows the last newline was cut off in the middle.
+    return [json.loads(line) for line in log.read_text().split("\n")[:-1]]
+
+
+def _latest(log: Path, key: str) -> Any:
+    return next((event[key] for event in reversed(_events(log)) if key in event), None)
+
+
+def _watch(folder: str, log_name: str, memory: int, skipped: set[tuple[int, str]]) -> None:
+    """Run first in the kernel: log each check, skip those that stopped a run, and limit memory."""
+    from IPython import get_ipython
 
     import lecturekit
+    from lecturekit.classroom.exercises import find_exercise
     from lecturekit.classroom.feedback import Verdict, check
 
-    def record(**event: Any) -> None:
-        with log.open("a") as file:
-            print(json.dumps(event), file=file)
+    log = Path(log_name)
 
-    def recorded_check(exercise: str, answer: Any, *, rng: Any = None) -> Verdict:
+    def logged_check(exercise: str, answer: Any, *, rng: Any = None) -> Verdict:
+        id = find_exercise(exercise).id
+        if (_latest(log, "cell"), id) in skipped:
+            return Verdict(id, "wrong", "It did not finish.")
+        _record(log, checking=id)
         verdict = check(exercise, answer, rng=0)  # the same inputs for the whole class
-        record(id=verdict.exercise, status=verdict.status)
+        _record(log, id=id, status=verdict.status, checking="")
         return verdict
 
-    class Shell(InteractiveShell):
-        def enable_gui(self, gui: Any = None) -> None:
-            """Let ``%matplotlib inline`` pass."""
+    def limit_memory() -> None:  # nbclient limits only time
+        kernel, used = psutil.Process(), 0
+        while used < memory:
+            time.sleep(0.1)
+            with suppress(psutil.Error):
+                used = sum(each.memory_info().rss for each in [kernel, *kernel.children(True)])
+        _record(log, reason=f"was stopped at {memory / 1e9:.1f} GB of memory")
+        os._exit(1)
 
-    lecturekit.check = recorded_check
-    shell = Shell.instance()
-    for number, cell in enumerate(nbformat.read(notebook, as_version=4).cells, 1):
-        if cell.cell_type == "code":
-            result = shell.run_cell(cell.source)
-            if (error := result.error_before_exec or result.error_in_exec) is not None:
-                record(error=f"{type(error).__name__} in cell {number}")
-    record(finished=True)
-
-
-if __name__ == "__main__":
-    _run_cells(Path(sys.argv[1]), Path(sys.argv[2]))
-    os._exit(0)  # without waiting for threads that the notebook left running
+    lecturekit.check = logged_check
+    get_ipython().ask_exit = lambda: None  # exit() would cost all the later cells
+    sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    Thread(target=limit_memory, daemon=True).start()
+    os.chdir(folder)  # last, so that no file of the student's stood in for a module above
