@@ -33,18 +33,40 @@ def test_it_opens_at_the_first_lesson_whose_links_open_rendered_pages(browser_an
     lesson.close()
 
 
-def test_fill_replaces_a_blanked_cell_and_runs_it(browser_and_server):
+def test_a_live_copy_runs_fills_and_links_without_an_error(browser_and_server):
     lesson = Lesson(*browser_and_server, "live/08_jackstraw.ipynb")
-    lesson.run_all()  # as far as the first name that a blanked cell should have defined
+    lesson.run_all()
+    assert lesson.complaints() == []
     place = lesson.page.locator(".jp-CodeCell", has_text='lk.fill("08", 1)')
     lesson.go_to(place)
     cell = lesson.page.locator(".jp-CodeCell.jp-mod-active")
+    assert cell.locator(".jp-OutputArea-output").count() == 0
     place.get_by_text("lk.fill").click()
-    lesson.command("codemirror:toggle-comment")
-    lesson.command("notebook:run-cell")
+    for key in ("Home", "Delete", "Control+Enter"):
+        lesson.page.keyboard.press(key)
     cell.get_by_text("svd").wait_for()
     assert "lk.fill" not in cell.inner_text()
     assert "PC1" in cell.locator(".jp-OutputArea-output").first.inner_text()
+    assert lesson.complaints() == []
+
+    link = lesson.page.locator(".jp-Notebook a[href*='07_latent']").first
+    lesson.go_to(link)
+    link.click()
+    lesson.page.locator(".jp-Notebook h1", has_text="07").wait_for()
+    lesson.close()
+
+
+def test_quiz_options_wrap_in_a_narrow_window(browser_and_server):
+    lesson = Lesson(*browser_and_server)
+    lesson.run_all()
+    lesson.page.set_viewport_size({"width": 600, "height": 720})
+    quiz = lesson.page.locator(".lecturekit-quiz")
+    lesson.go_to(quiz)
+    sizes = quiz.locator(".widget-radio-box label:visible").evaluate_all(
+        "labels => labels.map(label => [label.scrollHeight, label.clientHeight])"
+    )
+    assert max(needed for needed, _ in sizes) > 30, "no option takes two lines"
+    assert all(needed <= given + 1 for needed, given in sizes)
     lesson.close()
 
 

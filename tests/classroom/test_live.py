@@ -1,5 +1,9 @@
 """A live-coding copy hides the by-hand code, and one call brings each cell back."""
 
+import re
+import shutil
+from pathlib import Path
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -7,7 +11,9 @@ from nbformat import v4
 
 import lecturekit as lk
 from lecturekit.classroom.cli import main
+from lecturekit.classroom.live import by_hand_cells, write_live_copy
 
+ROOT = Path(__file__).parents[2]
 DOUBLE = "# Double a number.\n# Use *.\ndef double(x):\n    return 2 * x  # secret\n\n\ndouble(4)"
 
 
@@ -28,17 +34,49 @@ def copy(tmp_path, monkeypatch):
 
 def test_only_the_prompt_is_left(copy):
     cells = nbformat.read(copy, as_version=4).cells
-    assert cells[1].source.startswith('# Double a number.\n# Use *.\n\n\n# lk.fill("08", 1)')
+    assert cells[1].source.startswith('# Double a number.\n# Use *.\n\n\n#lk.fill("08", 1)')
     assert "secret" not in copy.read_text()
     assert (cells[2].source, cells[2].outputs) == ("print(double(21))", [])
 
 
-def test_fill_lets_the_rest_run(copy):
-    notebook = nbformat.read(copy, as_version=4)
-    notebook.cells[1].source = notebook.cells[1].source.replace("# lk.fill", "lk.fill")
-    NotebookClient(notebook, resources={"metadata": {"path": copy.parent}}).execute()
-    assert [output.data["text/plain"] for output in notebook.cells[1].outputs] == ["8"]
-    assert notebook.cells[2].outputs[0].text == "42\n"
+def run(notebook, folder):
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+
+
+def test_a_cell_may_be_left_filled_given_up_or_typed(copy):
+    start, blank, use = nbformat.read(copy, as_version=4).cells
+    filled = blank.source.replace("#lk.fill", "lk.fill")
+    given_up = filled.replace("\n\n", "\ndef double(x:\n")
+    typed = blank.source.replace("\n\n", "\ndouble = lambda x: 0\n")
+    sources = [start.source, blank.source, use.source, filled, given_up, typed, use.source]
+    notebook = v4.new_notebook(cells=list(map(v4.new_code_cell, sources)))
+    run(notebook, copy.parent)
+    shown = [[o.get("text") or o.data["text/plain"] for o in c.outputs] for c in notebook.cells]
+    assert shown == [[], [], ["42\n"], ["8"], ["8"], [], ["0\n"]]
+
+
+@pytest.mark.parametrize("lesson", sorted(p.name[:2] for p in ROOT.glob("notebooks/*.ipynb")))
+def test_every_live_copy_runs_and_its_links_lead_somewhere(lesson, tmp_path, require_lesson_data):
+    require_lesson_data(lesson)
+    for part in ("notebooks", "exercises", "solutions", "docs"):
+        shutil.copytree(ROOT / part, tmp_path / part)
+    path = write_live_copy(tmp_path, lesson)
+    notebook = nbformat.read(path, as_version=4)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    targets = re.findall(r"""(?:\]\(|src=")(?!http|#)([^)#"]+)""", prose)
+    assert targets
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+    blanks = by_hand_cells(notebook)
+    for cell in blanks[::2]:
+        cell.source = cell.source.replace("#lk.fill", "lk.fill")
+    # The rest of the lesson is run by its own test.
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    notebook.cells = code[: code.index(blanks[-1]) + 2]
+    run(notebook, path.parent)
+    outputs = [output for cell in notebook.cells for output in cell.outputs]
+    assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+    assert [cell.outputs for cell in blanks[1::2]] == [[]] * (len(blanks) // 2)
 
 
 def test_a_copy_that_was_typed_in_is_kept(copy):
