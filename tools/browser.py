@@ -50,10 +50,11 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def jupyterlab(*command: str | Path) -> Iterator[dict[str, Any]]:
+def jupyterlab(*command: str | Path, data: Path | None = None) -> Iterator[dict[str, Any]]:
     """Start JupyterLab with a new user's settings, and give its ``url`` and ``token``.
 
-    The default ``command`` serves a temporary copy of the lessons.
+    The default ``command`` serves a temporary copy of the lessons. Name one ``data`` folder each
+    time for a user who comes back: Jupyter remembers there which notebooks they saved.
     """
     with tempfile.TemporaryDirectory() as temporary:
         home = Path(temporary)
@@ -62,6 +63,7 @@ def jupyterlab(*command: str | Path) -> Iterator[dict[str, Any]]:
             command = (sys.executable, "-m", "jupyterlab", home / "course")
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         environment = os.environ | {name: str(home / name) for name in folders}
+        environment |= {"JUPYTER_DATA_DIR": str(data)} if data else {}
         environment.pop("TQDM_DISABLE", None)  # students see progress bars
         _decline_news(home / "JUPYTER_CONFIG_DIR")
         with (home / "log").open("w") as log:
@@ -122,6 +124,10 @@ class Lesson:
         self.command("deck:stop")
         self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
         self.page.close()
+
+    def save(self) -> None:
+        """Save the notebook."""
+        self.page.evaluate(f"async () => {{ await {NOTEBOOK}.context.save() }}")
 
     def run_all(self) -> float:
         """Run every cell, and give the seconds that it took."""
