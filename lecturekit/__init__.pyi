@@ -7,6 +7,7 @@ from .classroom.feedback import hint as hint
 from .classroom.live import fill as fill
 from .classroom.questions import quiz as quiz
 from .classroom.scoreboard import status as status
+from .counts import log_counts as log_counts
 from .cultures import Occam as Occam
 from .cultures import Rashomon as Rashomon
 from .cultures import bellman as bellman

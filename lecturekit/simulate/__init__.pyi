@@ -1,5 +1,7 @@
 from .clusters import ClusterStudy as ClusterStudy
 from .clusters import spike_and_slab as spike_and_slab
+from .counts import CountStudy as CountStudy
+from .counts import sequenced_genes as sequenced_genes
 from .features import FeatureProblem as FeatureProblem
 from .features import correlated_groups as correlated_groups
 from .features import epistasis as epistasis
