@@ -46,6 +46,16 @@ def bca_of_a_mean(n):
     )
 
 
+@case("bootstrap, groups, strata and blocks", small={"n": 100}, large={"n": 2000})
+def designs(n):
+    x, B = sample(n), 9999
+    options = [{"groups": np.arange(n) // 5}, {"strata": np.arange(n) % 3}, {"block": 10}]
+    return Race(
+        f"BCa of a mean with each, n = {n}, B = {B}",
+        lambda: [lk.bootstrap(x, np.mean, B=B, **design).interval() for design in options],
+    )
+
+
 def slope(x, y, axis):
     centred = x - x.mean(axis, keepdims=True)
     return (centred * y).sum(axis) / (centred**2).sum(axis)

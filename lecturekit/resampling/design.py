@@ -63,7 +63,7 @@ class Design:
         lengths = sizes[groups]
         offsets = starts[groups] - (lengths.cumsum() - lengths)
         rows = members[offsets.repeat(lengths) + np.arange(lengths.sum())]
-        return rows, members[starts].repeat(lengths)
+        return rows, members[starts[: len(groups)]].repeat(lengths)
 
     @cached_property
     def _group_members(self) -> tuple[Array, Array, Array]:

@@ -94,16 +94,25 @@ def as_estimate(value: Any) -> Array:
 
 
 def _refuse_gaps_that_are_read(function: Callable[..., Any], data: Observations) -> None:
-    """Blank every column that has a gap. If the statistic notices, say where the gap is."""
-    rows = np.arange(data.n)
+    """Blank the columns that have gaps. If the statistic notices, say where the gap is."""
+
+    def reads(k: int, table: Data, columns: Array) -> bool:
+        whole, blanked = (data.take(np.arange(data.n)) for _ in range(2))
+        whole[k], hidden = table.copy(), np.broadcast_to(columns, table.shape)
+        is_array = isinstance(table, np.ndarray)
+        blanked[k] = np.where(hidden, np.nan, table) if is_array else table.mask(hidden)
+        return not _same_answer(function, whole, blanked)
+
     for k, table in enumerate(data.tables):
-        gaps = gaps_of(table)
-        if (has_gap := np.asarray(gaps).any(axis=0)).any():
-            blanked, hidden = data.take(rows), np.broadcast_to(has_gap, table.shape)
-            is_array = isinstance(table, np.ndarray)
-            blanked[k] = np.where(hidden, np.nan, table) if is_array else table.mask(hidden)
-            if not _same_answer(function, data.take(rows), blanked):
-                as_numbers(gaps, f"data[{k}]" if len(data.tables) > 1 else "data")
+        gaps, name = gaps_of(table), f"data[{k}]" if len(data.tables) > 1 else "data"
+        has_gap: Any = np.asarray(gaps).any(axis=0)
+        if has_gap.any() and reads(k, table, has_gap):
+            if isinstance(table, pd.DataFrame):  # Name a column that matters, not just the first.
+                filled = table.ffill().bfill()
+                for j in np.flatnonzero(has_gap):
+                    if reads(k, filled, np.arange(len(has_gap)) == j):
+                        as_numbers(gaps.iloc[:, [j]], name)
+            as_numbers(gaps, name)
 
 
 def _takes_axis(function: Callable[..., Any]) -> bool:
@@ -145,7 +154,7 @@ def with_fresh_labels(
             data = replace(data, first_label=0)
     if design.is_grouped:
         renamed = replace(data, id_columns=data.columns_equal_to(groups))
-        rows, namesakes = design.rows_of(np.roll(np.arange(design.units), 1))
+        rows, namesakes = design.rows_of(np.arange(1, design.units))  # Each takes another's name.
         if _same_answer(function, data.take(rows), renamed.take(rows, namesakes)):
             data = renamed
     return data

@@ -125,6 +125,44 @@ def test_frames_keep_their_labels_and_text():
     assert smooth.estimate == pytest.approx(frame["value"].mean())
 
 
+def test_a_row_drawn_twice_has_two_labels_unless_the_statistic_looks_them_up():
+    table = pd.DataFrame({"dose": x, "effect": x[::-1]}, index=range(100, 140))
+    elsewhere = table["effect"].copy()
+    by_position, by_label, looked_up = (
+        lk.bootstrap(table, statistic, B=40, rng=0).replicates
+        for statistic in (
+            lambda t: t.nlargest(9, "dose")["effect"].mean(),
+            lambda t: t.loc[t["dose"].nlargest(9).index, "effect"].mean(),
+            lambda t: elsewhere.loc[t["dose"].nlargest(9).index].mean(),
+        )
+    )
+    np.testing.assert_allclose([by_label, looked_up], [by_position] * 2)
+
+
+@pytest.mark.parametrize("form", [np.array, pd.Series, lambda ids: pd.Series(ids, dtype="Int64")])
+def test_whole_numbers_stay_whole(form):
+    ids = form(2**60 + np.arange(40))  # As floats these would all be equal.
+    result = lk.bootstrap(ids, lambda drawn: x[drawn - 2**60].mean(), B=40, rng=0)
+    np.testing.assert_allclose(result.replicates, lk.bootstrap(x, np.mean, B=40, rng=0).replicates)
+
+
+def test_small_whole_numbers_do_not_overflow():
+    assert lk.jackknife(np.array([100, 120], "i1"), lambda v: (v * v).mean()).estimate == 12_200
+
+
+def test_a_gap_matters_only_in_a_column_that_the_statistic_reads():
+    gappy = np.where(np.arange(40) == 3, np.nan, x)
+    table = pd.DataFrame({"note": [None, "a"] * 20, "value": x, "gappy": gappy})
+    right = lk.bootstrap(x, np.mean, B=40, rng=0).interval()
+    for data, statistic in (
+        (table, lambda t: t["value"].mean()),
+        (np.column_stack([gappy, x]), lambda t: t[:, 1].mean()),
+    ):
+        assert lk.bootstrap(data, statistic, B=40, rng=0).interval() == pytest.approx(right)
+    with pytest.raises(ValueError, match="NaN.*row 3, column 'gappy'"):
+        lk.bootstrap(table, lambda t: (t["gappy"] > 1).mean())
+
+
 def test_names_stay_text():
     names = ["<b>x</b>", "$a$", "=1+1"]
     result = lk.bootstrap(pd.DataFrame(x[:39].reshape(13, 3), columns=names), np.median, rng=0)
@@ -226,6 +264,9 @@ def test_memory_does_not_grow_with_n_times_b():
         ([1], {}, "at least 2"),
         (3, {}, "one row for each"),
         ([[1, 2], [3]], {}, "equal length"),
+        ([x, x], {"kind": "pairs"}, "list of 2 samples.*tuple"),
+        ([list(x)] * 3, {}, "list of 3 samples"),
+        ([x, x[1:]], {}, "equal length.*strata"),
         ((x, x), {}, 'kind="pairs"'),
         ((x, x[1:]), {"kind": "pairs"}, "39 rows"),
         ((pd.Series(x), pd.Series(x, range(100, 140))), {"kind": "pairs"}, "index"),

@@ -64,7 +64,8 @@ def test_a_pipeline_names_its_coefficients():
 def test_units_and_the_order_of_labels_do_not_matter():
     units = np.array([1e-120, 1, 1e120, 1])
     right = lk.residual_bootstrap(LinearRegression(), X, y, rng=0)
-    found = lk.residual_bootstrap(LinearRegression(), X * units, y[::-1], rng=0)
+    named_X, named_y = (table.rename(index=str) for table in (X * units, y))
+    found = lk.residual_bootstrap(LinearRegression(), named_X, named_y[::-1], rng=0)
     np.testing.assert_allclose(found.standard_error * [1, *units], right.standard_error)
 
 
