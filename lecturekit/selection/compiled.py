@@ -1,4 +1,7 @@
-"""Numba's versions of the sums in ``distances``."""
+"""Numba's versions of the inner loops of Relief and of permutation importance."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -6,7 +9,24 @@ from numba import njit
 from lecturekit.arrays import Array
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+class Compiled:
+    """A function that Numba compiles when it is first called, and keeps on disk if it can."""
+
+    def __init__(self, function: Callable[..., Array]) -> None:
+        self.function = function
+        self.ready: Callable[..., Array] | None = None
+
+    def __call__(self, *arguments: Any) -> Array:
+        options: dict[str, Any] = {"nogil": True, "fastmath": True}
+        try:
+            self.ready = self.ready or njit(self.function, cache=True, **options)
+            return self.ready(*arguments)
+        except Exception:  # A cache that is read-only, full or damaged raises errors of any kind.
+            self.ready = njit(self.function, **options)
+            return self.ready(*arguments)
+
+
+@Compiled
 def manhattan(A: Array, B: Array, symmetric: bool) -> Array:
     """Manhattan distances between the rows of two float32 matrices."""
     m, n = len(A), len(B)
@@ -27,7 +47,7 @@ def manhattan(A: Array, B: Array, symmetric: bool) -> Array:
     return D
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@Compiled
 def weighted_differences(Z: Array, a: Array, b: Array, weights: Array) -> Array:
     """For each feature, the sum over pairs of weight × |Z[a] − Z[b]|."""
     sums = np.zeros(Z.shape[1])
@@ -36,3 +56,37 @@ def weighted_differences(Z: Array, a: Array, b: Array, weights: Array) -> Array:
         for f in range(len(sums)):
             sums[f] += weight * abs(one[f] - other[f])
     return sums
+
+
+@Compiled
+def walk(
+    left: Array,
+    right: Array,
+    feature: Array,
+    threshold: Array,
+    values: Array,
+    X: Array,
+    targets: Array,
+    rows: Array,
+    donors: Array,
+) -> Array:
+    """A tree's rises in error. A row is followed again only where its donor turns it aside."""
+    rises, turned = np.zeros(X.shape[1]), np.full(X.shape[1], -1)
+    for i in range(len(rows)):
+        row, donor, leaf = rows[i], donors[i], 0
+        while left[leaf] >= 0:
+            leaf = left[leaf] if X[row, feature[leaf]] <= threshold[leaf] else right[leaf]
+        node = 0
+        while node != leaf:
+            j = feature[node]
+            goes_left = X[row, j] <= threshold[node]
+            if turned[j] != i and goes_left != (X[donor, j] <= threshold[node]):
+                turned[j], other = i, node
+                while left[other] >= 0:
+                    x = X[donor if feature[other] == j else row, feature[other]]
+                    other = left[other] if x <= threshold[other] else right[other]
+                for k in range(targets.shape[1]):
+                    truth = targets[row, k]
+                    rises[j] += (values[other, k] - truth) ** 2 - (values[leaf, k] - truth) ** 2
+            node = left[node] if goes_left else right[node]
+    return rises

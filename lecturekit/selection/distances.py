@@ -1,5 +1,6 @@
 """The two sums that take Relief's time. Large ones are compiled where Numba is installed."""
 
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -14,11 +15,15 @@ WORTH_COMPILING = 2**20
 BLOCK_NUMBERS = 2**16
 
 
+@cache
+def compiled_loops() -> ModuleType | None:
+    """The compiled loops, or None on an Intel Mac, for which Numba has no wheel."""
+    return import_module("lecturekit.selection.compiled") if find_spec("numba") else None
+
+
 def compiled(n: int, p: int) -> ModuleType | None:
     """The compiled loops, if they exist and pay for ``n`` observations of ``p`` features."""
-    if n * n * p >= WORTH_COMPILING and find_spec("numba"):
-        return import_module("lecturekit.selection.compiled")
-    return None
+    return compiled_loops() if n * n * p >= WORTH_COMPILING else None
 
 
 def distances(Z: Array, rows: Array, power: int) -> Array:

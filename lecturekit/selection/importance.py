@@ -3,13 +3,13 @@
 A tree's out-of-bag rows are those it was not grown on, so a split that fitted noise earns nothing.
 """
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from lecturekit.arrays import Array, Seed, row_squares
+from lecturekit.selection.distances import compiled_loops
 
 
 def oob_importance(
@@ -66,11 +66,11 @@ def error_rises(
     """
     nodes, donors = tree.tree_, rng.permutation(rows)
     values = nodes.value.reshape(nodes.node_count, -1)
-    if (walk := _compiled_walk()) is None:
+    if (loops := compiled_loops()) is None:
         rises = _predict_again(nodes, values, X, targets, rows, donors)
     else:
         splits = nodes.children_left, nodes.children_right, nodes.feature, nodes.threshold
-        rises = walk(*splits, values, X, targets, rows, donors)
+        rises = loops.walk(*splits, values, X, targets, rows, donors)
     return rises / max(1, len(rows))
 
 
@@ -85,45 +85,3 @@ def _predict_again(
         rises[j] = np.sum(row_squares(values[nodes.apply(held_out)] - truth) - before)
         held_out[:, j] = X[rows, j]
     return rises
-
-
-def _walk(
-    left: Array,
-    right: Array,
-    feature: Array,
-    threshold: Array,
-    values: Array,
-    X: Array,
-    targets: Array,
-    rows: Array,
-    donors: Array,
-) -> Array:
-    """The same sums, following a row again only from where the donor's value turns it aside."""
-    rises, turned = np.zeros(X.shape[1]), np.full(X.shape[1], -1)
-    for i in range(len(rows)):
-        row, donor, leaf = rows[i], donors[i], 0
-        while left[leaf] >= 0:
-            leaf = left[leaf] if X[row, feature[leaf]] <= threshold[leaf] else right[leaf]
-        node = 0
-        while node != leaf:
-            j = feature[node]
-            goes_left = X[row, j] <= threshold[node]
-            if turned[j] != i and goes_left != (X[donor, j] <= threshold[node]):
-                turned[j], other = i, node
-                while left[other] >= 0:
-                    x = X[donor if feature[other] == j else row, feature[other]]
-                    other = left[other] if x <= threshold[other] else right[other]
-                for k in range(targets.shape[1]):
-                    truth = targets[row, k]
-                    rises[j] += (values[other, k] - truth) ** 2 - (values[leaf, k] - truth) ** 2
-            node = left[node] if goes_left else right[node]
-    return rises
-
-
-@cache
-def _compiled_walk() -> Callable[..., Array] | None:
-    try:
-        from numba import njit
-    except ImportError:
-        return None
-    return njit(cache=True, nogil=True)(_walk)

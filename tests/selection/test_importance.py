@@ -19,7 +19,7 @@ def problem(classes):
 @pytest.mark.parametrize("classes", [True, False])
 def test_equals_shuffling_and_predicting_again(classes, compiled, monkeypatch):
     if not compiled:
-        monkeypatch.setattr(importance, "_compiled_walk", lambda: None)
+        monkeypatch.setattr(importance, "compiled_loops", lambda: None)
     X, y = problem(classes)
     forest = (RandomForestClassifier if classes else RandomForestRegressor)(6, random_state=0)
     forest.fit(X, y)

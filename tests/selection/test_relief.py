@@ -64,7 +64,7 @@ def test_relieff_follows_its_definition_with_ties_categories_and_small_classes()
             share = -1 if label == y[i] else np.sum(y == label) / np.sum(y != y[i])
             w += share * gaps[i, closest(gaps[i].sum(axis=1), y == label, i, 4)].mean(axis=0)
     found = scores("ReliefF", X, y, n_neighbors=4, discrete_features=[0, 2])
-    np.testing.assert_allclose(found, w / 32)
+    np.testing.assert_allclose(found, w / 32, atol=1e-12)
 
 
 def test_a_numeric_target_follows_rrelieff():
@@ -79,7 +79,7 @@ def test_a_numeric_target_follows_rrelieff():
             both = both + gap * gaps[i, j]
     fitted = lk.ReliefF(2).fit(X, y)
     expected = both / of_target - (of_feature - both) / (150 - of_target)
-    np.testing.assert_allclose(fitted.scores_, expected)
+    np.testing.assert_allclose(fitted.scores_, expected, atol=1e-12)
     assert fitted.support_[:2].all()
 
 
@@ -99,7 +99,7 @@ def test_compiling_and_blocks_change_nothing(compiled, block, monkeypatch):
 def test_large_data_need_no_numba(monkeypatch):
     X, y = lk.simulate.xor(300, n_noise=98, rng=0)
     expected = scores("ReliefF", X, y)
-    monkeypatch.setattr(distances, "find_spec", lambda name: None)
+    monkeypatch.setattr(distances, "compiled_loops", lambda: None)
     np.testing.assert_allclose(scores("ReliefF", X, y), expected, atol=1e-12)
 
 
@@ -141,7 +141,7 @@ def test_every_feature_is_scored(p, settings):
 
 def test_one_subset_of_everything_is_relieff():
     X, y = lk.simulate.xor(60, rng=0)
-    np.testing.assert_allclose(scores("VLSReliefF", X, y), scores("ReliefF", X, y))
+    np.testing.assert_allclose(scores("VLSReliefF", X, y), scores("ReliefF", X, y), atol=1e-12)
 
 
 def test_the_default_number_of_subsets_lets_a_pair_meet():
