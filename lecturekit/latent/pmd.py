@@ -12,6 +12,7 @@ from lecturekit.inputs import Matrix, as_matrix, check_count, labelled
 from lecturekit.latent.decomposition import fix_signs, leading_svd
 from lecturekit.latent.pca import PCA, component_names, prepare_rows
 from lecturekit.summary import Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,8 +21,8 @@ __all__ = ["PMD", "pmd", "sparse_pca"]
 
 #: The default bound, as a share of the largest L1 norm that a unit vector can have.
 DEFAULT_SHARE = 0.4
-TOLERANCE = 1e-7
-MAX_ITERATIONS = 5000
+TOLERANCE = 1e-8
+MAX_ITERATIONS = 2000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -109,6 +110,7 @@ def sparse_pca(Y: Data, r: int = 1, *, c: float | None = None, scale: bool = Fal
     return _decompose(data, r, _bound(c, "c", len(data.values), "rows"), np.inf, scale)
 
 
+@one_thread()
 def _decompose(data: Matrix, r: int, c1: float, c2: float, scale: bool) -> PMD:
     m, n = data.values.shape
     residual, unit = prepare_rows(data.values, scale)
@@ -145,16 +147,35 @@ def _decompose(data: Matrix, r: int, c1: float, c2: float, scale: bool) -> PMD:
 def _alternate(Y: Array, u: Array, c1: float, c2: float) -> tuple[Array, Array]:
     if not (u @ Y).any():  # The start lies in what earlier components removed.
         u = Y[:, row_squares(Y.T).argmax()]
-    for _ in range(MAX_ITERATIONS):
+
+    def step(u: Array) -> tuple[Array, Array, float]:
+        """The best v for this u, the best u for that v, and the uᵀYv that they reach."""
         v = bounded_direction(u @ Y, c2)
-        u, previous = bounded_direction(Y @ v, c1), u
-        if np.abs(u - previous).sum() < TOLERANCE:
-            return u, v
+        pull = Y @ v
+        u = bounded_direction(pull, c1)
+        return u, v, u @ pull
+
+    for _ in range(MAX_ITERATIONS):
+        once = step(u)[0]
+        twice, v, reached = step(once)
+        if np.linalg.norm(twice - once) < TOLERANCE:
+            return twice, v
+        # When patterns nearly tie, u creeps one way for thousands of steps. So leap to where two
+        # steps are heading, and stay if that is better (Varadhan and Roland's SQUAREM).
+        change, bend = once - u, twice - 2 * once + u
+        leap = np.linalg.norm(change) / (np.linalg.norm(bend) + 1e-15)
+        start, u = u, twice
+        while leap > 1:
+            landing, _, there = step(start + 2 * leap * change + leap**2 * bend)
+            if there >= reached:
+                u = landing
+                break
+            leap /= 4
     warnings.warn(
         f"A sparse component was still changing after {MAX_ITERATIONS} iterations. "
         "Several fit about equally well, so do not rely on which rows it uses.",
         RuntimeWarning,
-        stacklevel=4,
+        stacklevel=5,
     )
     return u, v
 

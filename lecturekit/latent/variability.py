@@ -16,6 +16,7 @@ from lecturekit.resampling.estimates import Interval
 from lecturekit.resampling.intervals import percentile
 from lecturekit.resampling.rounds import batch_size, run_rounds
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,6 +50,7 @@ class PCAVariability(Summarised):
     _coordinates: Array
     _basis: Array | None
 
+    @one_thread()
     def interval(self, level: float = 0.95) -> Interval:
         """Percentile intervals for the entries of ``directions``."""
         level = check_share(level, "level")
@@ -78,6 +80,7 @@ class PCAVariability(Summarised):
         return Summary(f"Principal components of {rows} rows, in {B} resamples of columns", facts)
 
 
+@one_thread()
 def pca_variability(
     Y: Data,
     r: int,

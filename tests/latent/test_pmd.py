@@ -80,6 +80,18 @@ def test_finds_the_planted_rows(seed):
     assert np.mean(used < 20) > 0.9
 
 
+def test_nearly_tied_patterns_settle_in_few_steps(monkeypatch):
+    Y, bounds = np.random.default_rng(0).normal(size=(5000, 50)), []
+    monkeypatch.setattr(
+        "lecturekit.latent.pmd.bounded_direction",
+        lambda a, c: bounds.append(c) or bounded_direction(a, c),
+    )
+    result = lk.pmd(Y)
+    assert 0 < len(bounds) < 600  # Plain alternation needs 1200.
+    u = bounded_direction((Y - Y.mean(axis=1, keepdims=True)) @ result.components[0], max(bounds))
+    assert_allclose(result.loadings[:, 0], result.singular_values * u, atol=1e-6)
+
+
 def test_copies_constants_and_exhausted_data_give_finite_answers():
     Y = np.array([[3.0, 0, -3, 0]] * 3 + [[7.0] * 4])
     result = lk.sparse_pca(Y, 3, c=1)
