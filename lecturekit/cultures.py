@@ -15,6 +15,7 @@ from lecturekit.inputs import aligned, as_matrix, as_numbers, check_count, requi
 from lecturekit.resampling.draws import draw_rows
 from lecturekit.resampling.rounds import batch_size, run_rounds
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,6 +60,7 @@ class Rashomon(Summarised):
         return Summary(f"{len(self.models)} linear models on {len(self.winners)} resamples", facts)
 
 
+@one_thread()
 def rashomon(
     X: Data,
     y: Data,
@@ -169,6 +171,7 @@ class Occam(Summarised):
         return Summary(f"{len(self.errors)} values of {self.errors.index.name}", facts)
 
 
+@one_thread()
 def occam(
     model: Any,
     X: Data,
@@ -181,8 +184,9 @@ def occam(
 ) -> Occam:
     """Cross-validate a scikit-learn ``model`` at each of the ``values`` of one ``parameter``.
 
-    List the values from the simplest model to the most complex. The error is the share of wrong
-    classes for a classifier, and the mean squared error for a regressor.
+    List the values from the simplest model to the most complex. The error of a regressor is its
+    mean squared error. That of a classifier is the share of each class that it gets wrong, averaged
+    over the classes, so that missing all of a rare class is no small error.
 
     Examples
     --------
@@ -196,7 +200,7 @@ def occam(
     from sklearn.base import clone, is_classifier
     from sklearn.model_selection import KFold, StratifiedKFold
 
-    X, y = _read_problem(X, y, is_classifier(model))
+    X, y = _read_problem(X, y, model)
     if not (values := list(values)):
         raise ValueError("values must hold at least one setting of the parameter.")
     cv = check_count(cv, "cv", 2, len(y), "Each fold needs an observation.")
@@ -206,8 +210,8 @@ def occam(
     losses = np.empty((len(values), cv, 2))
     for i, value in enumerate(values):
         for k, (train, held_out) in enumerate(folds):
-            fit = clone(model).set_params(**{parameter: value}).fit(X[train], y[train])
-            each = _losses(fit, X, y)
+            fit = clone(model).set_params(**{parameter: value})
+            each = _losses(fit.fit(X.take(train, axis=0), y[train]), X, y)
             losses[i, k] = each[train].mean(), each[held_out].mean()
 
     training, validation = losses.mean(axis=1).T
@@ -219,6 +223,7 @@ def occam(
     return Occam(pd.DataFrame(columns, index), values[best], values[simplest])
 
 
+@one_thread()
 def bellman(
     models: Mapping[str, Any],
     X: Data,
@@ -241,7 +246,8 @@ def bellman(
     Returns
     -------
     DataFrame
-        Dimensions × models: the share of held-out observations that were classified wrongly.
+        Dimensions × models: the share of each class's held-out observations that were classified
+        wrongly, averaged over the classes.
 
     Examples
     --------
@@ -255,11 +261,13 @@ def bellman(
     from sklearn.base import clone, is_classifier
     from sklearn.model_selection import StratifiedShuffleSplit
 
+    from lecturekit.selection.learners import columns_of
+
     if not (isinstance(models, Mapping) and models and all(map(is_classifier, models.values()))):
         raise ValueError(
             'models must name classifiers, as in {"forest": RandomForestClassifier()}.'
         )
-    X, y = _read_problem(X, y, classes=True)
+    X, y = _read_problem(X, y, *models.values())
     (n, p), classes = X.shape, len(np.unique(y))
     counts = [check_count(d, "dimensions", 1, p, f"X has {p} features.") for d in dimensions]
     n_train = check_count(n_train, "n_train", classes, n - classes, "Both parts need each class.")
@@ -269,28 +277,38 @@ def bellman(
     errors = np.zeros((len(counts), len(models)))
     for train, test in splits.split(X, y):
         for i, d in enumerate(counts):
+            seen, unseen = (columns_of(X, slice(d)).take(rows, axis=0) for rows in (train, test))
             for k, model in enumerate(models.values()):
-                fit = clone(model).fit(X[train, :d], y[train])
-                errors[i, k] += _losses(fit, X[test, :d], y[test]).mean() / repeats
+                fit = clone(model).fit(seen.copy(), y[train])
+                errors[i, k] += _losses(fit, unseen, y[test]).mean() / repeats
     return pd.DataFrame(errors, pd.Index(counts, name="features"), list(models))
 
 
-def _losses(fit: Any, X: Array, y: Array) -> Array:
+def _losses(fit: Any, X: Data, y: Array) -> Array:
+    """Each row's squared error, or its mistake weighted so that all classes count equally."""
     from sklearn.base import is_classifier
 
     predicted = np.ravel(fit.predict(X.copy()))
-    return predicted != y if is_classifier(fit) else (predicted - y) ** 2
+    if not is_classifier(fit):
+        return (predicted - y) ** 2
+    _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+    return (predicted != y) * sizes.mean() / sizes[codes]
 
 
 def _seed(rng: Seed) -> int:
     return int(np.random.default_rng(rng).integers(2**32))
 
 
-def _read_problem(X: Data, y: Data, classes: bool) -> tuple[Array, Array]:
-    table = as_matrix(X, "X")
+def _read_problem(X: Data, y: Data, *models: Any) -> tuple[Data, Array]:
+    from sklearn.base import is_classifier
+
+    from lecturekit.selection.learners import has_steps, table_for
+
+    X, table = table_for(X, *models)
+    X = X if any(map(has_steps, models)) else table.values  # Only a pipeline needs the names.
     y = aligned(y, "y", table.rows, len(table.values), "X")
-    if not classes:
-        return table.values, _numeric_target(y)
+    if not is_classifier(models[0]):
+        return X, _numeric_target(y)
     codes, labels = pd.factorize(pd.Series(y), sort=True)
     as_numbers(pd.Series(np.where(codes < 0, np.nan, 0), getattr(y, "axes", [None])[0]), "y")
     if not 2 <= len(labels) <= len(codes) // 2:
@@ -298,7 +316,7 @@ def _read_problem(X: Data, y: Data, classes: bool) -> tuple[Array, Array]:
             f"y must hold at least two classes, but it has {len(labels)} different values in "
             f"{len(codes)} rows. For a numeric target, use a regressor."
         )
-    return table.values, np.asarray(labels.tolist())[codes]
+    return X, np.asarray(labels.tolist())[codes]
 
 
 def _numeric_target(y: Data) -> Array:

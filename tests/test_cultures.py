@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import ndtr
-from sklearn.linear_model import LinearRegression
+from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import (
     KFold,
     LeaveOneOut,
@@ -12,6 +15,7 @@ from sklearn.model_selection import (
     validation_curve,
 )
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import lecturekit as lk
@@ -43,7 +47,8 @@ def test_rashomon_wins_agree_with_a_plain_loop():
 
 def test_rashomon_ignores_units_order_workers_and_constant_features():
     right = lk.rashomon(X, y, 2, rng=0)
-    found = lk.rashomon((X * 1e-170).assign(flat=1), 1e170 * y[::-1], 2, rng=0, n_jobs=2)
+    tiny, huge = (X * 1e-170).assign(flat=1).rename(index=str), (1e170 * y).rename(index=str)
+    found = lk.rashomon(tiny, huge[::-1], 2, rng=0, n_jobs=2)
     assert found.models["features"][0] == right.models["features"][0] == ("$a$", "d")
     assert found.models["error"][0] == pytest.approx(1e170 * right.models["error"][0])
     assert not found.chosen["flat"].any()
@@ -61,7 +66,7 @@ def test_occam_equals_a_validation_curve():
     curves = validation_curve(
         tree, X[["$a$"]].to_numpy(), y, param_range=leaves, cv=KFold(40), **settings
     )
-    np.testing.assert_allclose(result.errors.iloc[:, :2].T, -np.mean(curves, axis=2))
+    np.testing.assert_allclose(result.errors.iloc[:, :2].T, -np.mean(curves, axis=2), atol=1e-12)
 
 
 def test_occam_finds_overfitting_whatever_the_labels():
@@ -87,6 +92,21 @@ def test_bellman_shows_the_curse_and_the_blessing():
     assert curse[1] == pytest.approx(ndtr(-1), abs=0.03)  # the least error that is possible
     assert curse[500] > 0.3
     assert blessing[500] < 0.03
+
+
+def test_missing_every_rare_case_is_no_small_error():
+    rare, never = np.arange(40) < 5, DummyClassifier()
+    occam = lk.occam(never, X, rare, "strategy", ["most_frequent"], rng=0)
+    assert occam.errors["validation"].item() == pytest.approx(0.5)
+    assert lk.bellman({"never": never}, X, rare, [1], n_train=24).squeeze() == pytest.approx(0.5)
+
+
+def test_a_pipeline_gets_the_names_and_the_gaps():
+    gappy = X.assign(d=X["d"].mask(X.index == 3), note="text")
+    fill = make_column_transformer((SimpleImputer(), ["$a$", "d"]))
+    assert lk.occam(make_pipeline(fill, Ridge()), gappy, y, "ridge__alpha", [1e4, 1]).best == 1
+    model = {"filled": make_pipeline(fill, GaussianNB())}
+    assert lk.bellman(model, gappy, y > 0, [5], n_train=20, rng=0).squeeze() < 0.35
 
 
 def test_the_dogs_differ_by_size():

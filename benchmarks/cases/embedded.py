@@ -118,7 +118,7 @@ def compare_selectors(n, p):
 
     def nested(tools):
         pipeline = make_pipeline(SelectKBest(), model)
-        search = tools.GridSearchCV(pipeline, {"selectkbest__k": sizes}, cv=3)
+        search = tools.GridSearchCV(pipeline, {"selectkbest__k": sizes}, cv=3, scoring="roc_auc")
         return tools.cross_validate(search, X, y, cv=5)
 
     return Race(

@@ -62,7 +62,11 @@ def stepwise_race(direction, n, p, k, classes=False):
     X = rng.normal(size=(n, p))
     y = X[:, :k].sum(axis=1) + rng.normal(size=n)
     model, y = (GaussianNB(), y > 0) if classes else (LinearRegression(), y)
-    settings = {"n_features_to_select": k, "cv": KFold(5)}
+    settings = {
+        "n_features_to_select": k,
+        "cv": KFold(5),
+        "scoring": "roc_auc" if classes else None,
+    }
     Search = lk.ForwardSelection if direction == "forward" else lk.BackwardElimination
 
     def scikit_learn(peer):
@@ -94,6 +98,15 @@ def forward_least_squares(n, p, k):
 )
 def backward_least_squares(n, p, k):
     return stepwise_race("backward", n, p, k)
+
+
+@case("stepwise, stopping by default", small={"n": 80, "p": 100}, large={"n": 50, "p": 50_000})
+def stepwise_by_default(n, p):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, p))
+    y = X[:, :3].sum(axis=1) + rng.normal(size=n)
+    searches = lk.ForwardSelection(), lk.BackwardElimination()
+    return Race(f"{n} × {p:,}, both directions", lambda: [search.fit(X, y) for search in searches])
 
 
 @case("ForwardSelection, naive Bayes", small={"n": 100, "p": 12, "k": 3})

@@ -92,15 +92,17 @@ def sparse_loadings(result: "PMD") -> Chart:
 
 @styled
 def selector_comparison(result: "SelectorComparison") -> Chart:
-    """For each selector: its score in every fold, the features that it kept, and its stability."""
+    """For each selector: its score in every fold beside chance, its size and its stability."""
     table = result.to_frame()
     rows = np.arange(len(table))
     size = (10, max(3.4, 1 + 0.3 * len(table)))
     figure, (left, middle, right) = canvas(3, size=size, sharey=True)
     scores = result.folds["score"].to_numpy().reshape(len(table), -1)
     left.plot(scores, rows, "o", color=NULL, alpha=0.5, markersize=5)
-    left.plot(table["score"], rows, "D", color=REFERENCE)
-    left.set(xlabel=result.scoring, title="Folds and their mean", ylim=(len(table) - 0.4, -0.6))
+    left.errorbar(table["score"], rows, xerr=table["score_sd"], fmt="D", color=REFERENCE, lw=1.5)
+    left.axvline(result.chance, color=REFERENCE, linestyle="--", lw=1.5)
+    xlabel = f"{result.scoring} (dashed: chance)"
+    left.set(xlabel=xlabel, title="Folds, mean ± SD", ylim=(len(table) - 0.4, -0.6))
     left.set_yticks(rows, [str(name) for name in table.index])
 
     # A bar for keeping everything would dwarf the others, so that row has only its label.

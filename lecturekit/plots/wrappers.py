@@ -67,7 +67,7 @@ def stepwise_path(history: pd.DataFrame, *, label: str = "score", ax: Axes | Non
     if len(history) <= MOST_LABELS:
         rows, sign = np.arange(len(history)), "+" if forward else "−"
         moves = [f"{sign} {_shortened(str(feature))}" for feature in history["feature"].iloc[1:]]
-        ax.set_yticks(rows, ["no features" if forward else "all features", *moves])
+        ax.set_yticks(rows, ["no features" if forward else f"{sizes[0]} features", *moves])
         ax.set(xlabel=name, ylabel="step", ylim=(len(rows) - 0.4, -0.6))
         ax.grid(axis="y", alpha=0.3)
         x, y = scores, rows

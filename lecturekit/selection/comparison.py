@@ -2,27 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import clone, is_classifier
-from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.base import is_classifier
 from sklearn.linear_model import LogisticRegression, RidgeCV
-from sklearn.metrics import check_scoring
-from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from lecturekit.arrays import Array, Data, Seed
-from lecturekit.inputs import Matrix, aligned, as_matrix, check_count
+from lecturekit.inputs import Matrix, check_count
 from lecturekit.progress import progress
-from lecturekit.selection.folds import Fold, make_folds, seed_from
-from lecturekit.selection.learners import last_step
+from lecturekit.selection.comparison_trial import Trial
+from lecturekit.selection.folds import make_folds, read_groups, seed_from
+from lecturekit.selection.learners import table_for
+from lecturekit.selection.scoring import default_for_classes, guess_for, scorer_for
 from lecturekit.selection.target import as_target
 from lecturekit.summary import Summarised, Summary
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,14 +42,17 @@ class SelectorComparison(Summarised):
         Features × selectors: the share of the outer folds in which a feature was kept.
     scoring
         The name of the score.
+    chance
+        The score of a model that uses no features.
     """
 
     folds: pd.DataFrame
     frequency: pd.DataFrame
     scoring: str
+    chance: float
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each selector: the means over the folds, the score's SD, and stability.
+        """A row for each selector: the means over the folds, the score's SD, chance and stability.
 
         Stability is 1 if every fold keeps the same features and about 0 if they agree no more than
         random sets of that size would (Nogueira, Sechidis and Brown, 2018). It is NaN if every
@@ -61,7 +63,8 @@ class SelectorComparison(Summarised):
         share = self.frequency.mean()
         variance = (self.frequency * (1 - self.frequency)).mean() * count / (count - 1)
         table.insert(1, "score_sd", by_selector["score"].std())
-        table.insert(3, "stability", 1 - variance / (share * (1 - share)))
+        table.insert(2, "chance", self.chance)
+        table.insert(4, "stability", 1 - variance / (share * (1 - share)))
         return table
 
     def plot(self) -> "Figure":
@@ -73,15 +76,18 @@ class SelectorComparison(Summarised):
     def _summary(self) -> Summary:
         facts = {}
         for name, row in self.to_frame().iterrows():
-            parts = [f"{self.scoring} {row['score']:.2f}", f"{row['features']:.1f} features"]
+            score = f"{self.scoring} {row['score']:z.2f} ± {row['score_sd']:.2f}"
+            parts = [score, f"{row['features']:.1f} features"]
             if "false" in row:
                 parts += [f"{row['false']:.1f} false", f"{row['missed']:.1f} missed"]
             if not np.isnan(row["stability"]):
                 parts.append(f"stability {round(row['stability'], 2) + 0:.2f}")
             facts[str(name)] = ", ".join(parts)
-        return Summary(f"Means over {len(self.folds) // len(facts)} outer folds", facts)
+        title = f"Means ± SD over {len(self.folds) // len(facts)} outer folds"
+        return Summary(f"{title}; by chance, {self.scoring} is {self.chance:z.2f}", facts)
 
 
+@one_thread()
 def compare_selectors(
     selectors: Mapping[str, Any],
     X: Data,
@@ -102,8 +108,9 @@ def compare_selectors(
     Parameters
     ----------
     selectors
-        Names and scikit-learn selectors, or pipelines of them, which are copied.
-        ``None`` keeps every feature.
+        Names and scikit-learn selectors, which are copied. ``None`` keeps every feature.
+        A pipeline may also impute, scale or encode; ``X`` may then hold gaps or text, and a
+        feature counts as kept if any column made from it is.
     X, y
         Observations × features, and the target.
     model
@@ -115,11 +122,13 @@ def compare_selectors(
     truth
         True for each relevant feature, such as a simulation's ``relevant``.
     scoring
-        A scikit-learn scorer or its name; by default accuracy or R².
+        A scikit-learn scorer or its name; by default R² for numbers. For classes the default is
+        AUC: the chance that a case is ranked above a control, however rare the cases are.
     cv, inner_cv
         Numbers of shuffled folds, stratified for classes. ``cv`` may also be a splitter.
     groups
-        A label for each row, such as the patient. Rows that share one stay in the same fold.
+        A label for each row, such as the patient. Rows that share one stay in the same fold,
+        also in the folds of a selector whose ``fit`` takes ``groups``.
     rng
         Seeds the folds, and any selector or model that has no ``random_state`` of its own.
     n_jobs
@@ -134,19 +143,18 @@ def compare_selectors(
     >>> result.to_frame()["false"].tolist()
     [0.0, 8.0]
     """
-    data, grids = as_matrix(X, "X"), grids or {}
+    grids = grids or {}
     _check_selectors(selectors, grids)
+    X, data = table_for(X, *(model if first is None else first for first in selectors.values()))
     task = "auto" if model is None else "classification" if is_classifier(model) else "regression"
     values, classes = as_target(y, data, task)
     is_classes, seed = classes is not None, seed_from(rng)
     relevant = None if truth is None else _as_truth(truth, data)
-    if groups is not None:
-        groups = np.asarray(aligned(groups, "groups", data.rows, len(values), "X"))
+    groups = read_groups(groups, X, len(values))
     if model is None:
         last = LogisticRegression(max_iter=1000) if is_classes else RidgeCV(np.logspace(-3, 4, 15))
         model = make_pipeline(StandardScaler(), last)
     check_count(inner_cv, "inner_cv", 2)
-    trial = _Trial(data.values, values, classes, groups, model, scoring, inner_cv, seed)
 
     # Every selector meets the same outer folds, so that their scores are paired.
     folds = make_folds(cv, values, is_classes, seed, groups)
@@ -155,6 +163,11 @@ def compare_selectors(
             "R² needs at least 2 rows in each fold. Lower cv, "
             'or use scoring="neg_mean_squared_error".'
         )
+    if is_classes and scoring is None:
+        scoring = default_for_classes(values, folds)
+    target = values if classes is None else classes[values]
+    scorer = scorer_for(model, scoring or "r2", target)
+    trial = Trial(X, values, classes, groups, model, scorer, inner_cv, seed)
     work = [
         delayed(trial.run)(selector, grids.get(name, {}), fold)
         for name, selector in selectors.items()
@@ -170,96 +183,26 @@ def compare_selectors(
     names = pd.Index(list(selectors), name="selector", tupleize_cols=False)
     index = pd.MultiIndex.from_product([names, pd.RangeIndex(1, len(folds) + 1, name="fold")])
     frequency = kept.reshape(len(names), len(folds), -1).mean(axis=1).T
-    default = "score" if scoring is not None else "accuracy" if is_classes else "R²"
+    guess = guess_for(model).fit(X, target)
+    chance = [scorer(guess, X.take(rows, axis=0), target[rows]) for _, rows in folds]
     return SelectorComparison(
         pd.DataFrame(table | {"seconds": seconds, "settings": settings}, index),
         pd.DataFrame(frequency, data.columns, names),
-        scoring if isinstance(scoring, str) else default,
+        scoring if isinstance(scoring, str) else "R²" if scoring is None else "score",
+        float(pd.Series(chance).mean()),
     )
-
-
-@dataclass(frozen=True)
-class _Trial:
-    """The data and the rules that all selectors share. ``y`` holds codes into ``classes``."""
-
-    X: Array
-    y: Array
-    classes: Array | None
-    groups: Array | None
-    model: Any
-    scoring: Any
-    inner_cv: int
-    seed: int
-
-    def run(self, selector: Any, grid: Any, fold: Fold) -> tuple[float, Array, float, Any]:
-        """One outer fold: tune on its training rows, select on them, and score on the rest."""
-        start, train = perf_counter(), fold[0]
-        candidates = list(ParameterGrid(grid))
-        selectors = [
-            None if selector is None else self._copy(clone(selector).set_params(**settings))
-            for settings in candidates
-        ]
-        model, best = self._copy(self.model), 0
-        if len(candidates) > 1:
-            groups = None if self.groups is None else self.groups[train]
-            is_classes = self.classes is not None
-            inner = make_folds(self.inner_cv, self.y[train], is_classes, self.seed, groups)
-            means = [
-                np.mean([self._score(option, model, (train[a], train[b]))[0] for a, b in inner])
-                for option in selectors
-            ]
-            if np.isnan(means).all():
-                raise ValueError("The inner folds are too small to be scored. Lower inner_cv.")
-            best = int(np.isclose(means, np.nanmax(means), 1e-12, 0).argmax())
-        score, kept = self._score(selectors[best], model, fold)
-        return score, kept, perf_counter() - start, candidates[best]
-
-    def _score(self, selector: Any, model: Any, fold: Fold) -> tuple[float, Array]:
-        train, held_out = fold
-        y = self.y if self.classes is None else self.classes[self.y]
-        kept = np.ones(self.X.shape[1], dtype=bool)
-        if selector is not None:
-            kept = _support(clone(selector).fit(self.X[train], y[train]), len(kept))
-        guess = DummyRegressor() if self.classes is None else DummyClassifier()
-        X = self.X[:, kept]
-        model = (clone(model) if kept.any() else guess).fit(X[train], y[train])
-        return check_scoring(model, self.scoring)(model, X[held_out], y[held_out]), kept
-
-    def _copy(self, estimator: Any) -> Any:
-        """A seeded copy that reads every part of y the way the whole was read."""
-        settings = estimator.get_params()
-        changes: dict[str, Any] = {
-            name: self.seed
-            for name, value in settings.items()
-            if name.endswith("random_state") and value is None
-        }
-        for name, value in settings.items():
-            if name.rpartition("__")[2] == "task" and value == "auto":
-                changes[name] = "regression" if self.classes is None else "classification"
-        return clone(estimator).set_params(**changes)
-
-
-def _support(fitted: Any, p: int) -> Array:
-    if not isinstance(fitted, Pipeline):
-        return np.asarray(fitted.get_support())
-    names = np.array([f"x{j}" for j in range(p)])
-    kept = fitted.get_feature_names_out(names).astype(str)
-    if not np.isin(kept, names).all():
-        raise ValueError(
-            "A pipeline in selectors must choose among the features, not make new ones."
-        )
-    return np.isin(names, kept)
 
 
 def _check_selectors(selectors: Any, grids: Mapping[str, Any]) -> None:
     if not isinstance(selectors, Mapping) or not selectors:
         raise ValueError('selectors must be a dict such as {"lasso": lk.PenalizedSelector()}.')
     for name, selector in selectors.items():
-        last = last_step(selector)
-        is_selector = hasattr(last, "get_support") and not isinstance(last, type)
+        needs = "transform" if isinstance(selector, Pipeline) else "get_support"
+        is_selector = hasattr(selector, needs) and not isinstance(selector, type)
         if selector is not None and not is_selector:
             raise ValueError(
-                f"selectors[{name!r}] must be a selector, such as lk.PenalizedSelector(), or None."
+                f"selectors[{name!r}] must be a selector, such as lk.PenalizedSelector(), a "
+                "pipeline that transforms X, or None."
             )
     for name in grids:
         if selectors.get(name) is None:

@@ -23,6 +23,7 @@ class Dependence(Protocol):
     #: For how many features it pays to compute the redundancy in one go.
     batch: int
     relevance: Array
+    correlation: Array | None
 
     def redundancy(self, features: Array) -> Array:
         """A row for each of ``features``, and a column for every feature."""
@@ -34,10 +35,14 @@ class Correlation:
     batch = 24
 
     def __init__(self, X: Array, y: Array, is_classes: bool) -> None:
-        basis = class_basis(y) if is_classes else unit_rows(centre_rows(y))[:, None]
+        is_signed = not is_classes or y.max() == 1
+        basis = unit_rows(centre_rows(y * 1.0))[:, None] if is_signed else class_basis(y)
         self.rows, self.lengths = shifted_with_lengths(X.T)
+        correlations = self.rows @ basis / self.lengths[:, None]
+        #: With the target, or with belonging to the second of two classes.
+        self.correlation = correlations[:, 0] if is_signed else None
         #: The share of each feature's variance that the target explains: r², or η² for classes.
-        self.explained = row_squares(self.rows @ basis) / self.lengths**2
+        self.explained = row_squares(correlations)
         self.relevance = f_of_share(self.explained, basis.shape[1], len(y))
 
     def redundancy(self, features: Array) -> Array:
@@ -65,6 +70,7 @@ class BinnedInformation:
     """Both are the mutual information of a table of counts, in nats."""
 
     batch = 1
+    correlation: Array | None = None
 
     def __init__(self, X: Array, y: Array, is_classes: bool, n_bins: int) -> None:
         self.codes = by_blocks(lambda rows: binned(rows, n_bins).T, X)

@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
-from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.arrays import Array, Data, centre_rows, unit_rows
+from lecturekit.inputs import Matrix, as_matrix, as_pandas, labelled
 
 
 def task_of(estimator: Any, task: str = "auto") -> str:
@@ -31,6 +33,48 @@ def last_step(estimator: Any) -> Any:
     return last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
 
 
+def has_steps(estimator: Any) -> bool:
+    """Whether an estimator holds others, as a pipeline does, and so may prepare its own input."""
+    return hasattr(estimator, "get_params") and any("__" in key for key in estimator.get_params())
+
+
+def table_for(X: Data, *estimators: Any) -> tuple[Data, Matrix]:
+    """``X`` as ``estimators`` should get it, with its names; and a Matrix to align ``y`` with.
+
+    Pipelines get it untouched, since they may impute gaps or encode text. Others need numbers.
+    """
+    X = as_pandas(X, "X")
+    is_table = isinstance(X, pd.DataFrame | np.ndarray) and X.ndim == 2 and X.size > 0
+    if is_table and not np.ma.isMaskedArray(X) and all(map(has_steps, estimators)):
+        return X, Matrix(np.broadcast_to(0.0, X.shape), *getattr(X, "axes", ()))
+    data = as_matrix(X, "X")
+    return labelled(data.values, data.rows, data.columns), data
+
+
+def columns_of(X: Data, columns: Any) -> Data:
+    """Columns of an array or a DataFrame, by position."""
+    return X.iloc[:, columns] if isinstance(X, pd.DataFrame) else X[:, columns]
+
+
+def standardise(X: Array) -> tuple[Array, Array, Array]:
+    """Columns of mean 0 and SD 1, with their old means and SDs. A constant gets 0s and SD 1."""
+    centred = centre_rows(np.ascontiguousarray(X.T))
+    rows = unit_rows(centred)
+    rows *= np.sqrt(len(X))
+    sd = np.einsum("ji,ji->j", rows, centred) / len(X)
+    return rows.T, X[0] - centred[:, 0], np.where(sd > 0, sd, 1)
+
+
 def standardised(X: Array) -> Array:
     """Columns with mean 0 and variance 1; a constant column becomes zeros."""
     return unit_rows(centre_rows(X.T)).T * np.sqrt(len(X))
+
+
+def coefficient_columns(coef: Array, classes: Array | None) -> dict[str, Array]:
+    """A linear model's coefficients as columns of a table: one, or one for each of many classes."""
+    rows = np.atleast_2d(coef)
+    if len(rows) == 1:
+        return {"coefficient": rows[0]}
+    if classes is None or len(rows) != len(classes):  # one for each pair of classes, say
+        return {}
+    return {f"coefficient for {label}": row for label, row in zip(classes, rows, strict=True)}

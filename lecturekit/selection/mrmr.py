@@ -141,7 +141,7 @@ class MRMR(Selector):
         count = self._how_many(self.n_features_to_select, 10)
         self._check(X, y, count)
         measure, usable = self._measure(X, y), varies(X)
-        self.scores_ = measure.relevance
+        self.scores_, self._correlation = measure.relevance, measure.correlation
 
         if self.ensemble == "bootstrap":
             paths = self._bootstrap(X, y, count)
@@ -199,6 +199,8 @@ class MRMR(Selector):
     def _table(self) -> dict[str, Any]:
         steps = pd.Series(self.history_.index, self.order_, dtype="Int64")
         table = {"relevance": self.scores_, "step": steps.reindex(range(len(self.scores_))).array}
+        if self._correlation is not None:
+            table["correlation"] = self._correlation
         return table | ({"frequency": self.frequency_} if self.ensemble else {})
 
     def plot(self) -> "Figure":

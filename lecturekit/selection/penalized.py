@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from lecturekit.arrays import Array, Data, centre_rows, unit_rows
+from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_choice, check_count, check_share, require_memory
 from lecturekit.progress import progress
 from lecturekit.selection.base import Selector
-from lecturekit.selection.folds import Fold, make_folds, seed_from
+from lecturekit.selection.folds import Fold, make_folds, read_groups, seed_from
+from lecturekit.selection.learners import coefficient_columns, standardise
 from lecturekit.selection.paths import Fit, Problem, loss_and_fitted
+from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,9 +102,13 @@ class PenalizedSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Data, y: Data) -> "PenalizedSelector":
-        """Fit the path, choose a penalty on it, and keep the features in that model."""
-        X, y = self._read(X, y, self.task)
+    def fit(self, X: Data, y: Data, groups: Data = None) -> "PenalizedSelector":
+        """Fit the path, choose a penalty on it, and keep the features in that model.
+
+        Rows of the same one of ``groups``, such as a patient, stay in the same fold.
+        """
+        values, y = self._read(X, y, self.task)
+        X, groups = values, read_groups(groups, X, len(y))
         wanted = self._check_settings(X)
         logistic = self.classes_ is not None
 
@@ -116,7 +122,8 @@ class PenalizedSelector(Selector):
         chosen = len(alphas) - 1
         errors: dict[str, Array] = {}
         if self.alpha is None and not stops_early:
-            chosen, errors = self._cross_validate(Z, T, y, alphas, y_sd)
+            folds = make_folds(self.cv, y, logistic, seed_from(self.random_state), groups)
+            chosen, errors = self._cross_validate(Z, T, folds, alphas, y_sd)
         # 4. Follow the coefficients that far on all rows, and roughly beyond it for the picture.
         problem, fits = Problem(Z, T, self.l1_ratio, logistic), []
         for fit in progress(problem.path(alphas[: chosen + 1]), chosen + 1, "Penalties"):
@@ -141,11 +148,10 @@ class PenalizedSelector(Selector):
         return self
 
     def _cross_validate(
-        self, Z: Array, T: Array, y: Array, alphas: Array, y_sd: float
+        self, Z: Array, T: Array, folds: list[Fold], alphas: Array, y_sd: float
     ) -> tuple[int, dict[str, Array]]:
         """The position on the path that the rule chooses, and the errors behind it."""
         logistic = self.classes_ is not None
-        folds = make_folds(self.cv, y, logistic, seed_from(self.random_state))
         work = (
             delayed(_fold_errors)(Z, T, fold, alphas, self.l1_ratio, logistic) for fold in folds
         )
@@ -214,20 +220,14 @@ class PenalizedSelector(Selector):
         wanted = self.n_features_to_select
         return None if wanted is None else self._how_many(wanted)
 
+    def _table(self) -> dict[str, Any]:
+        return {"score": self.scores_, **coefficient_columns(self.coef_, self.classes_)}
+
     def plot(self) -> "Figure":
         """The coefficients along the path and, if there is one, the cross-validated error."""
         from lecturekit import plots
 
         return plots.penalty_path(self)
-
-
-def standardise(X: Array) -> tuple[Array, Array, Array]:
-    """Columns of mean 0 and SD 1, with their old means and SDs. A constant gets 0s and SD 1."""
-    centred = centre_rows(np.ascontiguousarray(X.T))
-    rows = unit_rows(centred)
-    rows *= np.sqrt(len(X))
-    sd = np.einsum("ji,ji->j", rows, centred) / len(X)
-    return rows.T, X[0] - centred[:, 0], np.where(sd > 0, sd, 1)
 
 
 def _target_columns(y: Array, logistic: bool) -> tuple[Array, float, float]:
@@ -239,6 +239,7 @@ def _target_columns(y: Array, logistic: bool) -> tuple[Array, float, float]:
     return T, mean[0], sd[0]
 
 
+@one_thread()
 def _fold_errors(
     X: Array, T: Array, fold: Fold, alphas: Array, l1_ratio: float, logistic: bool
 ) -> list[float]:

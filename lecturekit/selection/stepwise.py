@@ -5,22 +5,28 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn import clone
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted
 
 from lecturekit.arrays import Array, Data
-from lecturekit.inputs import aligned, check_choice
+from lecturekit.inputs import check_choice
 from lecturekit.progress import progress
 from lecturekit.selection.base import Selector
-from lecturekit.selection.folds import Fold, make_folds, seed_from
-from lecturekit.selection.learners import standardised, task_of
-from lecturekit.selection.stepwise_scores import CrossValidation
+from lecturekit.selection.folds import Fold, make_folds, read_groups, seed_from, shuffled_rows
+from lecturekit.selection.learners import coefficient_columns, has_steps, standardise, task_of
+from lecturekit.selection.stepwise_scores import CrossValidation, usual_scoring
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 __all__ = ["BackwardElimination", "ForwardSelection"]
+
+#: A feature must beat the best of this many shuffles, which noise does one time in five.
+SHUFFLES = 4
+#: The most cells that the table of trials, steps × features, may be heading for.
+MOST_TRIALS = 10**8
 
 
 class Stepwise(Selector):
@@ -34,7 +40,7 @@ class Stepwise(Selector):
         estimator: Any = None,
         *,
         n_features_to_select: int | None = None,
-        tol: float = 0.0,
+        tol: float | str = "auto",
         cv: Any = 5,
         scoring: Any = None,
         n_jobs: int | None = None,
@@ -50,30 +56,36 @@ class Stepwise(Selector):
 
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         """Search for a subset. Rows of the same one of ``groups`` stay in the same fold."""
-        validation = self._prepare(X, y, groups)
+        validation, orders, scale = self._prepare(X, y, groups)
         p, fixed = self.n_features_in_, self.n_features_to_select is not None
         size = self._how_many(self.n_features_to_select) if fixed else p * self._forward
         # 1. Start with no features, or with all of them.
-        kept = np.full(p, not self._forward)
-        score = validation.score(kept)
+        start = self._start(validation, size)
+        kept, score = start.copy(), validation.score(start)
         moves: list[int] = []
         scores, trials = [score], []
 
         steps = abs(size - int(kept.sum()))
         for _ in progress(range(steps), steps, type(self).__name__):
-            # 2. Score the subsets that are one move away.
+            # 2. Score the subsets that are one move away, and find the best.
             trial = self._try(validation, kept, score, moves)
             trials.append(trial)
-            # 3. Take the best, unless it is no better than staying.
             best = int(np.argmax(trial >= np.nanmax(trial) - validation.rounding(np.nanmax(trial))))
-            if not (fixed or self._is_worthwhile(trial[best], score, validation)):
+            # 3. Add that feature only if it earns its place; remove it only if it does not.
+            others = kept & (np.arange(p) != best)
+            with_it, without = (trial[best], score) if self._forward else (score, trial[best])
+            if not fixed and self._forward != (
+                self._pays_its_price(validation, with_it, without)
+                and self._beats_luck(validation, orders, others, with_it)
+            ):
                 break
             kept[best], score = self._forward, trial[best]
             moves.append(best)
             scores.append(score)
 
         self.support_ = kept
-        self._record(moves, scores, trials, validation.label)
+        self._record(start, moves, scores, trials, validation.scoring)
+        self._coefficients = self._final_coefficients(validation, scale)
         return self
 
     def plot(self) -> "Figure":
@@ -82,6 +94,9 @@ class Stepwise(Selector):
 
         check_is_fitted(self, "support_")
         return plots.stepwise_path(self.history_, label=self._score_name)
+
+    def _start(self, validation: CrossValidation, size: int) -> Array:
+        return np.zeros(self.n_features_in_, dtype=bool)
 
     def _try(
         self, validation: CrossValidation, kept: Array, score: float, moves: list[int]
@@ -95,57 +110,98 @@ class Stepwise(Selector):
         preferred = movable & (self._varies == self._forward)
         return np.flatnonzero(preferred if preferred.any() else movable)
 
-    def _is_worthwhile(self, new: float, old: float, validation: CrossValidation) -> bool:
-        """A feature earns its place by raising the score by more than ``tol``."""
-        margin = self.tol + validation.rounding(new)
-        return bool(new - old > margin if self._forward else old - new <= margin)
+    def _pays_its_price(self, validation: CrossValidation, with_it: float, without: float) -> bool:
+        """Whether a feature raises the score by more than ``tol``."""
+        price = 0.0 if self.tol == "auto" else float(self.tol)
+        return bool(with_it - without > price + validation.rounding(with_it))
+
+    def _beats_luck(
+        self, validation: CrossValidation, orders: list[Array], others: Array, with_it: float
+    ) -> bool:
+        """Whether a feature adds more to ``others`` than any shuffled feature does.
+
+        It was picked as the best of many, so it must beat the best of as many useless ones.
+        """
+        rivals, bar = np.flatnonzero(~others), with_it - validation.rounding(with_it)
+        lucky = (validation.shuffled(~others, rows).score_moves(others, rivals) for rows in orders)
+        return all(np.nanmax(scores) < bar for scores in lucky)
+
+    @property
+    def _tests_luck(self) -> bool:
+        return self.tol == "auto" and self.n_features_to_select is None
 
     def _record(
-        self, moves: list[int], scores: list[float], trials: list[Array], name: str
+        self, start: Array, moves: list[int], scores: list[float], trials: list[Array], scoring: Any
     ) -> None:
         p, steps = self.n_features_in_, np.arange(len(scores))
         index = pd.RangeIndex(len(scores), name="step")
         features = pd.Series([None, *self._names[moves]], index, dtype=object)
-        sizes = steps if self._forward else p - steps
+        sizes = steps if self._forward else start.sum() - steps
         self.history_ = pd.DataFrame({"feature": features, "n_features": sizes, "score": scores})
         tried = pd.RangeIndex(1, len(trials) + 1, name="step")
         self.trials_ = pd.DataFrame(np.reshape(trials, (-1, p)), tried, self._names)
-        self._moves, self._score_name = moves, name
+        self._score_name = scoring if isinstance(scoring, str) else "score"
+        self._steps = pd.array(np.where(start == self._forward, 0, np.nan), dtype="Int64")
+        self._steps[moves] = steps[1:]
+
+    def _final_coefficients(self, validation: CrossValidation, scale: Array) -> dict[str, Array]:
+        """The coefficients of the chosen model in the units of ``X``, if it is linear."""
+        kept = self.support_
+        if not kept.any() or has_steps(validation.estimator):  # Steps may reorder the columns.
+            return {}
+        model = clone(validation.estimator).fit(validation.X[:, kept], validation.y)
+        if not hasattr(model, "coef_"):
+            return {}
+        coef = np.zeros((len(np.atleast_2d(model.coef_)), len(kept)))
+        coef[:, kept] = model.coef_ / scale[kept]
+        return coefficient_columns(coef, getattr(model, "classes_", None))
 
     def _table(self) -> dict[str, Any]:
-        step = pd.array([None] * self.n_features_in_, dtype="Int64")
-        step[self._moves] = np.arange(1, len(self._moves) + 1)
-        return {"added at step" if self._forward else "removed at step": step}
+        label = "added at step" if self._forward else "removed at step"
+        return {label: self._steps, **self._coefficients}
 
-    def _prepare(self, X: Data, y: Data, groups: Data) -> CrossValidation:
-        """Check the settings, and fix the folds on which every subset is compared."""
-        if isinstance(self.tol, bool) or not isinstance(self.tol, Real) or not self.tol >= 0:
+    def _prepare(
+        self, X: Data, y: Data, groups: Data
+    ) -> tuple[CrossValidation, list[Array], Array]:
+        """Check the settings. Fix the folds, the shuffles, and what each column was divided by."""
+        is_price = isinstance(self.tol, Real) and not isinstance(self.tol, bool) and self.tol >= 0
+        if not (is_price or self.tol == "auto"):
             raise ValueError(
-                f"tol must be a number of at least 0, not {self.tol!r}. In both directions it is "
-                "the gain in score that a feature must exceed to be kept."
+                f'tol must be a number of at least 0 or "auto", not {self.tol!r}. In both '
+                "directions it is the gain in score that a feature must exceed to be kept."
             )
-        rows = X.index if isinstance(X, pd.DataFrame) else None
-        X, y = self._read(X, y, task_of(self.estimator))
-        if groups is not None:
-            groups = np.asarray(aligned(groups, "groups", rows, len(X), "X"))
+        values, y = self._read(X, y, task_of(self.estimator))
+        X, groups = values, read_groups(groups, X, len(y))
         folds = self._folds(X, y, groups)
-        self._varies = np.any(X[0] != X, axis=0)
+        self._varies, scale = np.any(X[0] != X, axis=0), np.ones(X.shape[1])
         estimator, scoring = self.estimator, self.scoring
-        if self.classes_ is not None:
-            y = self.classes_[y]
         if estimator is None:
-            X, estimator = standardised(X), LinearRegression()
+            (X, _, scale), estimator = standardise(X), LinearRegression()
             if self.classes_ is not None:
-                # A stronger penalty would reward copies of a feature for sharing its coefficient.
-                estimator = LogisticRegression(C=100, max_iter=1000)
+                # The penalty keeps noise from separating the classes. But it also rewards copies
+                # of a feature for sharing its coefficient, which only the shuffles see through.
+                estimator = LogisticRegression(C=1 if self._tests_luck else 100, max_iter=1000)
                 scoring = scoring or "neg_log_loss"
-        return CrossValidation(estimator, X, y, folds, scoring, self.n_jobs)
+        scoring = scoring or usual_scoring(estimator, y, folds)
+        if scoring == "AUC":
+            folds = [(train, test) for train, test in folds if np.ptp(y[test]) > 0]
+        labels = y if self.classes_ is None else self.classes_[y]
+        names = self._columns if has_steps(estimator) else None
+        rng, units = np.random.default_rng(self.random_state), np.arange(len(y))
+        orders = [
+            shuffled_rows(units if groups is None else groups, rng)
+            for _ in range(SHUFFLES * self._tests_luck)
+        ]
+        validation = CrossValidation(estimator, X, labels, names, folds, scoring, self.n_jobs)
+        return validation, orders, scale
 
     def _folds(self, X: Array, y: Array, groups: Data) -> list[Fold]:
         is_classes = self.classes_ is not None
         if isinstance(self.cv, Number | str):
             return make_folds(self.cv, y, is_classes, seed_from(self.random_state), groups)
-        return list(check_cv(self.cv, y, classifier=is_classes).split(X, y, groups))
+        if not (folds := list(check_cv(self.cv, y, classifier=is_classes).split(X, y, groups))):
+            raise ValueError("cv gave no folds. A generator can be used only once; pass a list.")
+        return folds
 
 
 class ForwardSelection(Stepwise):
@@ -157,17 +213,19 @@ class ForwardSelection(Stepwise):
         Any scikit-learn model. By default least squares, or for classes logistic regression on
         standardised features, scored by log loss. ``LinearRegression`` is updated, not refitted.
     n_features_to_select : int, optional
-        By default the search stops when no feature raises the score by more than ``tol``.
-    tol : float
-        The price of a feature, in the units of the score.
+        By default the search stops when the best feature left does not earn its place.
+    tol : "auto" or float
+        What earns a place. "auto" shuffles the features outside the model four times, and asks
+        for a better score than any shuffled feature reaches. A number is the price of a feature
+        in the units of the score; 0 is the lecture's rule, which lets in much noise.
     cv : int, splitter or list of (train, test) rows
         A number gives shuffled folds, so that sorted rows do no harm.
     scoring : str or callable, optional
-        A scikit-learn scorer. By default the estimator's own ``score``.
+        A scikit-learn scorer. By default AUC for a classifier of yours, and R² for numbers.
     n_jobs : int, optional
         Workers that refit the estimator.
     random_state : int or Generator
-        Shuffles the folds when ``cv`` is a number.
+        Seeds the shuffles, and the folds when ``cv`` is a number.
 
     Attributes
     ----------
@@ -194,12 +252,12 @@ class BackwardElimination(Stepwise):
 
     Parameters
     ----------
-    estimator, cv, scoring, n_jobs, random_state
+    estimator, tol, cv, scoring, n_jobs, random_state
         As for :class:`ForwardSelection`.
     n_features_to_select : int, optional
-        By default the search stops when every removal lowers the score by more than ``tol``.
-    tol : float
-        The price of a feature, in the units of the score.
+        By default the search stops when the feature that is missed least earns its place. With
+        as many features as training rows, a model of them all fits anything, so ``tol="auto"``
+        then starts from the features that score best alone, half as many as those rows.
     rule : {"best", "first"}
         "best" tries every removal and makes the least harmful. "first", the lecture's rule, goes
         round the columns and drops each that does not hurt; it is cheaper, but depends on their
@@ -226,7 +284,7 @@ class BackwardElimination(Stepwise):
         estimator: Any = None,
         *,
         n_features_to_select: int | None = None,
-        tol: float = 0.0,
+        tol: float | str = "auto",
         rule: str = "best",
         cv: Any = 5,
         scoring: Any = None,
@@ -244,9 +302,18 @@ class BackwardElimination(Stepwise):
         )
         self.rule = rule
 
-    def _prepare(self, X: Data, y: Data, groups: Data) -> CrossValidation:
+    def _start(self, validation: CrossValidation, size: int) -> Array:
         check_choice(self.rule, "rule", ("best", "first"))
-        return super()._prepare(X, y, groups)
+        p, rows = self.n_features_in_, min(len(train) for train, _ in validation.folds)
+        if self._tests_luck and p >= rows:
+            alone = validation.score_moves(np.zeros(p, dtype=bool), np.arange(p))
+            return self._best(np.where(self._varies, alone, -np.inf), max(1, rows // 2))
+        if p * (p - size) > MOST_TRIALS:
+            raise ValueError(
+                f"Removing up to {p - size:,} of {p:,} features one at a time would take days. "
+                "Filter X first, use ForwardSelection, or leave tol and n_features_to_select out."
+            )
+        return np.ones(p, dtype=bool)
 
     def _try(
         self, validation: CrossValidation, kept: Array, score: float, moves: list[int]
@@ -257,6 +324,6 @@ class BackwardElimination(Stepwise):
         passed = np.searchsorted(candidates, moves[-1]) if moves else 0
         for j in np.roll(candidates, -passed):
             trial[j] = validation.score_moves(kept, np.array([j]))[j]
-            if self._is_worthwhile(trial[j], score, validation):
+            if not self._pays_its_price(validation, score, trial[j]):
                 break
         return trial

@@ -1,113 +1,113 @@
 """Cross-validated scores of subsets of features, all on the same folds."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn import clone, config_context
-from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.metrics import check_scoring
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.parallel import Parallel, delayed
 
-from lecturekit.arrays import Array
+from lecturekit.arrays import Array, Data
 from lecturekit.selection.folds import Fold
 from lecturekit.selection.learners import last_step
+from lecturekit.selection.scoring import default_for_classes, guess_for, scorer_for
 from lecturekit.selection.stepwise_least_squares import LeastSquares
+from lecturekit.threads import one_thread
 
-USUAL_SCORES = {ClassifierMixin.score: "accuracy", RegressorMixin.score: "r2"}
+
+def usual_scoring(estimator: Any, y: Array, folds: list[Fold]) -> str | None:
+    """The name of the default score, or None if the estimator has a score of its own."""
+    own = getattr(type(last_step(estimator)), "score", None)
+    if own is ClassifierMixin.score:
+        return default_for_classes(y, folds)
+    return "r2" if own is RegressorMixin.score else None
 
 
+@dataclass(frozen=True, eq=False)
 class CrossValidation:
-    """Scores subsets, given as masks, by the mean over ``folds``. Higher is better."""
+    """Scores subsets, given as masks, by the mean over ``folds``. Higher is better.
 
-    def __init__(
-        self,
-        estimator: Any,
-        X: Array,
-        y: Array,
-        folds: list[Fold],
-        scoring: Any,
-        n_jobs: int | None,
-    ) -> None:
-        if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
-            raise ValueError(f"scoring must be one name or one scorer, not {scoring!r}.")
-        if not folds:
-            raise ValueError("cv gave no folds. A generator can be used only once; pass a list.")
-        self.estimator, self.X, self.y, self.folds, self.n_jobs = estimator, X, y, folds, n_jobs
-        if scoring is None:
-            scoring = USUAL_SCORES.get(getattr(type(last_step(estimator)), "score", None))
-        is_accuracy = scoring == "accuracy" and is_classifier(estimator)
-        self.scorer = _accuracy if is_accuracy else check_scoring(estimator, scoring)
-        self.label = scoring if isinstance(scoring, str) else "score"
-        self._checked = False
-        self._shortcut = LeastSquares.if_exact(estimator, X, y, folds, scoring)
-        # With no features a model predicts the training mean, or the shares of the classes.
-        # A score that only the estimator itself can give has no such baseline.
-        self.baseline = -np.inf
+    The estimator gets its columns as a DataFrame if there are ``names``.
+    """
+
+    estimator: Any
+    X: Array
+    y: Array
+    names: pd.Index | None
+    folds: list[Fold]
+    scoring: Any
+    n_jobs: int | None
+
+    @cached_property
+    def baseline(self) -> float:
+        """The score with no features. A score that only the estimator itself can give has none."""
         if self._shortcut:
-            self.baseline = self._shortcut.baseline()
-        elif scoring is not None:
-            guess = DummyClassifier() if is_classifier(estimator) else DummyRegressor()
+            return self._shortcut.baseline()
+        if self.scoring is not None:
             with suppress(AttributeError):
-                self.baseline = _mean_score(guess, X, [0], y, folds, self.scorer)
+                return self._mean_score(guess_for(self.estimator), [0])
+        return -np.inf
 
     def score(self, kept: Array) -> float:
         """The score of one subset."""
-        return self._refit([kept])[0] if not self._shortcut else self._quick_score(kept)
-
-    def score_moves(self, kept: Array, candidates: Array) -> Array:
-        """The score after adding, or removing, each of ``candidates``; NaN for other features."""
-        scores = np.full(len(kept), np.nan)
-        if self._shortcut:
-            scores[candidates] = self._shortcut.score_moves(kept, candidates)
-        if len(remaining := candidates[np.isnan(scores[candidates])]):
-            positions = np.arange(len(kept))
-            scores[remaining] = self._refit(kept ^ (positions == j) for j in remaining)
-        return scores
-
-    def rounding(self, score: float) -> float:
-        """Scores that differ by less than this are tied."""
-        return 1e-12 * max((abs(s) for s in (score, self.baseline) if np.isfinite(s)), default=0)
-
-    def _quick_score(self, kept: Array) -> float:
         if not kept.any():
             return self.baseline
         # The subset is one move away from itself without its first feature.
         first = int(np.argmax(kept))
         return self.score_moves(kept ^ (np.arange(len(kept)) == first), np.array([first]))[first]
 
-    def _refit(self, subsets: Any) -> list[float]:
-        subsets = [np.flatnonzero(kept) for kept in subsets]
-        if not len(subsets[0]):
-            return [self.baseline]
-        # The data are known to be finite, and the parameters need checking only once.
-        with config_context(assume_finite=True, skip_parameter_validation=self._checked):
-            scores = Parallel(self.n_jobs)(
-                delayed(_mean_score)(
-                    self.estimator, self.X, columns, self.y, self.folds, self.scorer
-                )
-                for columns in subsets
-            )
-        self._checked = True
+    def score_moves(self, kept: Array, candidates: Array) -> Array:
+        """The score after adding, or removing, each of ``candidates``; NaN for other features."""
+        scores, positions = np.full(len(kept), np.nan), np.arange(len(kept))
+        if self._shortcut:
+            scores[candidates] = self._shortcut.score_moves(kept, candidates)
+        if len(remaining := candidates[np.isnan(scores[candidates])]):
+            scores[remaining] = self._refit(kept ^ (positions == j) for j in remaining)
         return scores
 
+    def shuffled(self, columns: Array, order: Array) -> "CrossValidation":
+        """The same folds and target, with the rows of the masked ``columns`` in another order."""
+        return replace(self, X=np.where(columns, self.X[order], self.X))
 
-def _accuracy(model: Any, X: Array, y: Array) -> float:
-    """scikit-learn's own checks the labels on every call, which can take as long as the fit."""
-    return float(np.mean(np.ravel(model.predict(X)) == y))
+    def rounding(self, score: float) -> float:
+        """Scores that differ by less than this are tied."""
+        return 1e-12 * max((abs(s) for s in (score, self.baseline) if np.isfinite(s)), default=0)
 
+    @cached_property
+    def _shortcut(self) -> LeastSquares | None:
+        return LeastSquares.if_exact(self.estimator, self.X, self.y, self.folds, self.scoring)
 
-def _mean_score(
-    model: Any, X: Array, columns: Any, y: Array, folds: list[Fold], scorer: Any
-) -> float:
-    X = X[:, columns]
-    scores = [
-        scorer(clone(model).fit(X[train], y[train]), X[test], y[test]) for train, test in folds
-    ]
-    if np.isnan(scores).any():
-        raise ValueError(
-            f"scoring is undefined (NaN) on fold {np.argmax(np.isnan(scores)) + 1} of cv. Use "
-            "larger folds, or a score that suits small ones, such as 'neg_mean_squared_error'."
-        )
-    return float(np.mean(scores))
+    @cached_property
+    def _scorer(self) -> Any:
+        return scorer_for(self.estimator, self.scoring, self.y)
+
+    def _refit(self, subsets: Iterable[Array]) -> list[float]:
+        # One subset at a time: a list of them all would hold features × features numbers.
+        tasks = (delayed(self._mean_score)(self.estimator, np.flatnonzero(s)) for s in subsets)
+        return Parallel(self.n_jobs)(tasks)
+
+    @one_thread()
+    def _mean_score(self, model: Any, columns: Any) -> float:
+        if not len(columns):
+            return self.baseline
+        X: Data = self.X[:, columns]
+        if self.names is not None:
+            X = pd.DataFrame(X, columns=self.names[columns])
+        scores: list[float] = []
+        for train, test in self.folds:
+            # The data are known to be finite, and the parameters need checking only once.
+            with config_context(assume_finite=True, skip_parameter_validation=bool(scores)):
+                fitted = clone(model).fit(X.take(train, axis=0), self.y[train])
+                scores.append(self._scorer(fitted, X.take(test, axis=0), self.y[test]))
+        if np.isnan(scores).any():
+            raise ValueError(
+                f"scoring is undefined (NaN) on fold {np.argmax(np.isnan(scores)) + 1} of cv. Use "
+                "fewer and larger folds, or a score that suits small ones, such as "
+                "'neg_mean_squared_error' or, for classes, 'neg_log_loss'."
+            )
+        return float(np.mean(scores))

@@ -13,7 +13,7 @@ from lecturekit.progress import progress
 from lecturekit.resampling.rounds import run_rounds
 from lecturekit.selection.base import Selector
 from lecturekit.selection.columns import category_codes
-from lecturekit.selection.folds import make_folds, seed_from
+from lecturekit.selection.folds import make_folds, read_groups, seed_from
 from lecturekit.selection.importance import error_rises, oob_importance
 from lecturekit.selection.learners import standardised
 
@@ -49,7 +49,8 @@ class TreeSelector(Selector):
     model_params : dict, optional
         Other settings of the model, such as ``{"max_depth": 2}``.
     cv : int, splitter or list of splits
-        The folds that give boosting its unseen rows. A forest uses its out-of-bag rows.
+        The folds that give boosting its unseen rows. A forest uses its out-of-bag rows, unless
+        ``fit`` is given ``groups``.
     task : {"auto", "classification", "regression"}
     random_state : int, optional
     n_jobs : int, optional
@@ -93,9 +94,13 @@ class TreeSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Data, y: Data) -> "TreeSelector":
-        """Grow the trees, measure each feature's importance, and keep the highest."""
-        X, y = self._read(X, y, self.task)
+    def fit(self, X: Data, y: Data, groups: Data = None) -> "TreeSelector":
+        """Grow the trees, measure each feature's importance, and keep the highest.
+
+        Rows of the same one of ``groups``, such as a patient, are held out together.
+        """
+        values, y = self._read(X, y, self.task)
+        X, groups = values, read_groups(groups, X, len(y))
         check_choice(self.model, "model", ("forest", "boosting", "xgboost"))
         check_choice(self.importance, "importance", ("permutation", "impurity"))
         check_count(self.n_estimators, "n_estimators")
@@ -110,7 +115,7 @@ class TreeSelector(Selector):
         self.scores_ = np.zeros(self.n_features_in_)
         if varies.any():
             usable = ranks[:, varies].astype(np.float32, order="C")
-            self.scores_[varies] = self._importances(usable, y, rng)
+            self.scores_[varies] = self._importances(usable, y, groups, rng)
 
         if self.n_features_to_select is not None:
             self.support_ = self._best(np.where(varies, self.scores_, -np.inf), wanted)
@@ -121,16 +126,17 @@ class TreeSelector(Selector):
             self.support_ = self.scores_ >= (1 - 1e-9) / max(1, varies.sum())
         return self
 
-    def _importances(self, X: Array, y: Array, rng: np.random.Generator) -> Array:
+    def _importances(self, X: Array, y: Array, groups: Data, rng: np.random.Generator) -> Array:
         if self.importance == "impurity":
             return np.nan_to_num(self._grow(X, y, rng).feature_importances_)
-        if self.model == "forest" and self.model_params:
+        out_of_bag = self.model == "forest" and groups is None
+        if out_of_bag and self.model_params:
             return oob_importance(self._grow(X, y, rng), X, y, rng=rng)
         targets = y[:, None] if self.classes_ is None else np.eye(len(self.classes_))[y]
-        if self.model == "forest":
+        if out_of_bag:
             return self._forest_importances(X, targets, rng)
-        # Every boosted tree depends on every row, so rows have to be held out.
-        folds = make_folds(self.cv, y, self.classes_ is not None, seed_from(rng))
+        # Every boosted tree depends on every row, and every tree of a forest on most groups.
+        folds = make_folds(self.cv, y, self.classes_ is not None, seed_from(rng), groups)
         rises = np.zeros(X.shape[1])
         for train, held_out in progress(folds, len(folds), "Folds"):
             seen, codes = np.unique(y[train], return_inverse=True)
@@ -140,7 +146,7 @@ class TreeSelector(Selector):
                 model, truth = self._grow(X[train], y[train], rng), targets[held_out]
             else:
                 model, truth = self._grow(X[train], codes, rng), targets[held_out][:, seen]
-            rises += held_out_importance(model, X[held_out], truth, rng)
+            rises += held_out_importance(model, X[held_out], truth, X, rng)
         return rises / len(folds)
 
     def _forest_importances(self, X: Array, targets: Array, rng: np.random.Generator) -> Array:
@@ -190,9 +196,12 @@ def _bagged_rises(
     return rises
 
 
-def held_out_importance(model: Any, X: Array, truth: Array, rng: np.random.Generator) -> Array:
-    """The rise in a model's error on ``X`` when each feature is shuffled.
+def held_out_importance(
+    model: Any, X: Array, truth: Array, donors: Array, rng: np.random.Generator
+) -> Array:
+    """The rise in a model's error on ``X`` when each feature takes random values of ``donors``.
 
+    A fold of one row, or of one group, may have no other values of its own to shuffle.
     ``truth`` has a column for each number that the model predicts. Unlike scikit-learn's
     ``permutation_importance``, this skips the features that no tree uses and predicts in batches.
     """
@@ -209,7 +218,8 @@ def held_out_importance(model: Any, X: Array, truth: Array, rng: np.random.Gener
     for start in range(0, len(shuffled), batch):
         features = shuffled[start : start + batch]
         copies = np.tile(X, (len(features), 1, 1))
-        copies[np.arange(len(features)), :, features] = rng.permuted(X.T[features], axis=1)
+        values = rng.permuted(donors.T[features], axis=1)[:, :n]
+        copies[np.arange(len(features)), :, features] = values
         np.add.at(rises, features, errors(copies) - before)
     return rises / repeats
 

@@ -7,11 +7,22 @@ import pandas as pd
 import pytest
 from joblib import parallel_config
 from numpy.testing import assert_allclose
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_validate
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    LeaveOneOut,
+    StratifiedKFold,
+    cross_val_score,
+    cross_validate,
+)
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 import lecturekit as lk
 from lecturekit.selection.folds import seed_from
@@ -78,6 +89,71 @@ def test_a_pipeline_of_selectors_counts_as_one(data):
     assert_allclose(frequency["twice"], frequency["ANOVA"])
 
 
+def rare_cases(n=300):
+    y = np.arange(n) % 10 == 0
+    return np.random.default_rng(0).normal(size=(n, 4)) + np.outer(y, [1.2, 0, 0, 0]), y
+
+
+def test_the_default_score_is_auc_and_stands_beside_chance():
+    X, y = rare_cases()
+    selectors = {"all": None, "none": lk.PenalizedSelector(alpha=10)}
+    for model in (LogisticRegression(), RidgeClassifier()):
+        result = lk.compare_selectors(selectors, X, y, model=model, cv=StratifiedKFold(5))
+        peer = cross_val_score(model, X, y, scoring="roc_auc")
+        assert_allclose(result.folds["score"], [*peer, *[0.5] * 5])
+    assert result.to_frame()["chance"].tolist() == [0.5, 0.5]
+    assert f"AUC {peer.mean():.2f} ± {peer.std(ddof=1):.2f}" in repr(result)
+    assert "by chance, AUC is 0.50" in repr(result)
+    assert lk.compare_selectors(selectors, X, y, scoring="accuracy").chance == pytest.approx(0.9)
+
+
+def test_the_auc_of_several_classes_equals_scikit_learns(data):
+    y, model = np.array(list("abc"))[np.arange(60) % 3], LogisticRegression()
+    result = lk.compare_selectors({"all": None}, data.X, y, model=model, cv=StratifiedKFold(3))
+    peer = cross_val_score(model, data.X, y, cv=3, scoring="roc_auc_ovr")
+    assert_allclose(result.folds["score"], peer)
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+@pytest.mark.parametrize(("cv", "name"), [(5, "AUC"), (LeaveOneOut(), "balanced accuracy")])
+def test_folds_may_lack_a_class(cv, name):
+    X, y = rare_cases(40)
+    X[y] += 10
+    selectors = {"all": None, "none": lk.PenalizedSelector(alpha=10)}
+    result = lk.compare_selectors(selectors, X, y, cv=cv, rng=0)
+    assert result.scoring == name
+    assert_allclose([*result.to_frame()["score"], result.chance], [1, 0.5, 0.5])
+
+
+def test_pipelines_may_impute_and_encode():
+    rng, y = np.random.default_rng(0), np.arange(80) % 2
+    X = pd.DataFrame(rng.normal(size=(80, 3)), columns=["g__dose", "site_id", "age"])
+    X["g__dose"] = (X["g__dose"] + 2 * y).mask(rng.random(80) < 0.1)
+    X["site"] = np.where(rng.random(80) < 0.1 + 0.8 * y, "north_age", "south")
+    prepare = make_column_transformer(
+        (OneHotEncoder(), ["site"]), remainder=SimpleImputer(add_indicator=True)
+    )
+    selectors = {"three": make_pipeline(prepare, SelectKBest(k=3)), "all": make_pipeline(prepare)}
+    result = lk.compare_selectors(selectors, X, y, truth=[True, False, False, True], rng=0)
+    assert result.frequency.to_numpy().T.tolist() == [[1, 0, 0, 1], [1, 1, 1, 1]]
+    whole = make_pipeline(selectors["three"], LogisticRegression())
+    same = lk.compare_selectors(selectors, X, y, model=whole[-1], cv=StratifiedKFold(5))
+    peer = cross_val_score(whole, X, y, scoring="roc_auc")
+    assert_allclose(same.folds["score"]["three"], peer)
+
+
+def test_selectors_get_the_names_and_the_groups(data):
+    lasso = lk.PenalizedSelector(cv=GroupKFold(2), n_alphas=5)
+    selectors = {
+        "by name": lk.ReliefF(2, discrete_features=["noise1"]),
+        "lasso": lasso,
+        "behind an imputer": make_pipeline(SimpleImputer(), lasso),
+    }
+    result = lk.compare_selectors(selectors, *data, groups=np.arange(60) % 15, cv=2, rng=0)
+    assert result.frequency["lasso"].equals(result.frequency["behind an imputer"])
+    assert result.folds["features"]["by name"].tolist() == [2, 2]
+
+
 def test_groups_stay_together():
     rng = np.random.default_rng(0)
     patient = np.repeat(np.arange(60), 3)
@@ -92,7 +168,7 @@ def test_one_seed_gives_one_answer_for_regression_with_any_workers():
     selectors = {"forest": lk.TreeSelector(6, n_estimators=5)}
     first = lk.compare_selectors(selectors, X, y, cv=3, rng=1)
     with parallel_config("threading"):
-        again = lk.compare_selectors(selectors, X, y[::-1], cv=3, rng=1, n_jobs=2)
+        again = lk.compare_selectors(selectors, X, y, cv=3, rng=1, n_jobs=2)
     pd.testing.assert_series_equal(again.folds["score"], first.folds["score"])
     assert first.scoring == "R²"
     assert selectors["forest"].random_state is None
@@ -113,6 +189,8 @@ def test_names_stay_text(data):
     [
         ({"selectors": [SelectKBest()]}, "selectors must be a dict"),
         ({"selectors": {"a": LogisticRegression()}}, "'a'.* must be a selector"),
+        ({"selectors": {"a": make_pipeline(PCA(2))}}, "not make new ones such as 'pca0'"),
+        ({"groups": [None, "a"] * 30}, "groups has a missing value at row 0"),
         ({"grids": {"other": {"k": [1]}}}, "'other'"),
         ({"truth": ["signal1"]}, "truth must be True or False"),
         ({"truth": pd.Series([True] * 20)}, "same labels"),

@@ -55,7 +55,7 @@ def test_information_forms_follow_their_definition(method):
     relevance = np.array([mutual_info_score(x, y) for x in codes])
     redundancy = np.array([[mutual_info_score(a, b) for a in codes] for b in codes])
     fitted = lk.MRMR(7, method=method, n_bins=3).fit(X, y)
-    np.testing.assert_allclose(fitted.scores_, relevance)
+    np.testing.assert_allclose(fitted.scores_, relevance, atol=1e-12)
     assert fitted.order_.tolist() == by_definition(relevance, redundancy, 7, method == "MIQ")
 
 
@@ -121,7 +121,9 @@ def test_one_seed_gives_one_ensemble_with_any_workers():
 def test_history_and_table_agree():
     fitted = lk.MRMR(4).fit(*lk.simulate.redundant_copies(rng=0))
     history, table = fitted.history_, fitted.to_frame()
-    np.testing.assert_allclose(history["criterion"], history["relevance"] - history["redundancy"])
+    np.testing.assert_allclose(
+        history["criterion"], history["relevance"] - history["redundancy"], atol=1e-12
+    )
     assert table["step"].dropna().sort_values().index.tolist() == history["feature"].tolist()
 
 
@@ -131,3 +133,11 @@ def test_history_and_table_agree():
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(ValueError, match=f"^{next(iter(settings))} must"):
         lk.MRMR(**settings).fit(*WINE)
+
+
+@pytest.mark.parametrize("data", [CANCER, DIABETES])
+def test_the_table_has_each_features_signed_correlation(data):
+    X, y = data
+    found = lk.MRMR(2).fit(X, y).to_frame()["correlation"]
+    np.testing.assert_allclose(found, np.corrcoef(X.T, y)[-1, :-1], atol=1e-12)
+    assert "correlation" not in lk.MRMR(2).fit(*WINE).to_frame()

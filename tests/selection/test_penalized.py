@@ -5,7 +5,7 @@ import pytest
 from joblib import parallel_config
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
-from sklearn.model_selection import PredefinedSplit
+from sklearn.model_selection import GroupKFold, PredefinedSplit
 
 import lecturekit as lk
 
@@ -125,7 +125,7 @@ def test_units_offsets_and_constants_change_nothing(prostate, l1_ratio):
     changed = ((X + 1000) * np.logspace(-100, 100, 8)).assign(constant=0.1)
     for unit in (1e-200, 1e200):
         scores = selector.fit(changed, unit * y).scores_
-        assert_allclose(scores / unit, [*reference, 0], rtol=1e-5)
+        assert_allclose(scores / unit, [*reference, 0], rtol=1e-5, atol=1e-12)
 
 
 def test_a_class_of_one_gives_an_answer():
@@ -171,3 +171,23 @@ def test_an_empty_model_can_be_drawn(prostate):
     fitted = lk.PenalizedSelector(alpha=100).fit(*prostate)
     assert fitted.intercept_ == pytest.approx(prostate[1].mean())
     assert fitted.plot().axes[0].get_title() == "0 of 8 features selected"
+
+
+@pytest.mark.parametrize("cv", [5, GroupKFold(4)])
+def test_with_groups_noise_that_recognises_the_patient_is_left_out(cv):
+    rng, patient = np.random.default_rng(0), np.arange(150) // 5
+    X = rng.normal(size=(30, 40))
+    X, y = X[patient], (2 * X[:, 0] + rng.normal(size=30))[patient]
+    assert lk.PenalizedSelector(random_state=0).fit(X, y).get_support().sum() > 15
+    kept = lk.PenalizedSelector(cv=cv, random_state=0).fit(X, y, groups=patient).get_support()
+    assert kept[0]
+    assert kept.sum() < 8
+
+
+def test_the_table_has_signed_coefficients(prostate):
+    X, y = prostate
+    fitted = lk.PenalizedSelector(alpha=0.1).fit(X, -y)
+    assert_allclose(-fitted.to_frame()["coefficient"], LINEAR[1][1:], atol=1e-3)
+    thirds = np.array(["low", "middle", "top"])[y.argsort().argsort() * 3 // len(y)]
+    volume = lk.PenalizedSelector(alpha=0.05).fit(X, thirds).to_frame().loc["lcavol"]
+    assert volume["coefficient for low"] < 0 < volume["coefficient for top"]

@@ -1,18 +1,22 @@
 """Forward selection and backward elimination against scikit-learn and against refitting."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from joblib import parallel_config
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.feature_selection import SequentialFeatureSelector
-from sklearn.linear_model import LinearRegression, PoissonRegressor, Ridge
+from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor, Ridge
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import lecturekit as lk
+from benchmarks.calibration.selection_resampling import features_kept
 from lecturekit.selection.stepwise_least_squares import SCORES
 
 FOLDS = KFold(3, shuffle=True, random_state=0)
@@ -33,7 +37,7 @@ def regression(n=60, p=5, seed=0):
 @pytest.mark.parametrize("direction", DIRECTIONS)
 @pytest.mark.parametrize(
     ("model", "scoring"),
-    [(LinearRegression(), None), (Ridge(30), "neg_max_error"), (GaussianNB(), None)],
+    [(LinearRegression(), None), (Ridge(30), "neg_max_error"), (GaussianNB(), "accuracy")],
 )
 def test_path_equals_scikit_learns(direction, model, scoring):
     X, y = regression()
@@ -85,8 +89,107 @@ def test_updates_equal_refits_with_more_features_than_rows():
 
 @both_directions
 def test_least_squares_is_not_refitted(Search, monkeypatch):
-    monkeypatch.setattr(LinearRegression, "fit", lambda *_: pytest.fail("refitted"))
+    fit, fits = LinearRegression.fit, []
+    monkeypatch.setattr(LinearRegression, "fit", lambda *data: fits.append(1) or fit(*data))
     assert Search(LinearRegression()).fit(*regression()).get_support()[:2].all()
+    assert len(fits) == 1  # for the table's coefficients
+
+
+@both_directions
+def test_the_default_stops_before_the_noise_and_finds_the_real_features(Search):
+    real, noise = features_kept(Search(), "numbers", 100, sets=30)
+    assert real > 2.2
+    assert noise <= 1
+
+
+def test_the_lectures_rule_lets_noise_in():
+    assert features_kept(lk.ForwardSelection(tol=0), "numbers", 100, sets=5)[1] > 10
+
+
+@both_directions
+def test_the_default_stops_before_the_noise_with_classes(Search):
+    real, noise = features_kept(Search(cv=3), "classes", 10, sets=4)
+    assert real > 2.2
+    assert noise <= 1
+
+
+@pytest.mark.parametrize("size", [1, 4])
+def test_pure_noise_gives_a_feature_at_most_one_time_in_five(size):
+    rng, groups = np.random.default_rng(0), np.arange(30).repeat(size)
+    studies = (rng.normal(size=(30, 21))[groups] for _ in range(150))
+    found = [lk.ForwardSelection().fit(A[:, 1:], A[:, 0], groups).support_.any() for A in studies]
+    assert np.mean(found) < 0.2 + 2.5 * np.sqrt(0.2 * 0.8 / 150)
+
+
+@both_directions
+def test_the_default_keeps_many_real_features_and_faint_ones(Search):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 20))
+    y = X[:, :15] @ np.geomspace(1, 0.01, 15) + 0.01 * rng.normal(size=300)
+    assert Search().fit(X, y).get_support()[:15].all()
+
+
+def test_backward_elimination_of_wide_data_starts_from_a_shortlist_or_is_refused():
+    X = np.random.default_rng(0).normal(size=(50, 12_000))
+    tracemalloc.start()
+    search = lk.BackwardElimination().fit(X, X[:, 7] + X[:, 8] / 2 + X[:, 9] / 10)
+    with pytest.raises(ValueError, match="12,000 features.*Filter X"):
+        lk.BackwardElimination(tol=0).fit(X, X[:, 7])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30 * X.nbytes  # a table of all moves would be 240 times the data
+    assert search.get_support()[7]
+    assert search.history_["n_features"][0] == 20
+    assert (search.to_frame()["removed at step"] == 0).sum() == 12_000 - 20
+
+
+@both_directions
+def test_the_table_has_the_chosen_models_coefficients(Search):
+    X, y = regression()
+    X *= [1, 100, 0.01, 1, 1]
+    table = Search(n_features_to_select=3).fit(X, y).to_frame()
+    kept = table["selected"].to_numpy()
+    expected = LinearRegression().fit(X[:, kept], y).coef_
+    np.testing.assert_allclose(table["coefficient"][kept], expected)
+    assert not table["coefficient"][~kept].any()
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+@pytest.mark.parametrize("model", [None, GaussianNB()])
+@pytest.mark.parametrize("sizes", [(4, 4), (20, 3), (12, 12, 3)])
+def test_a_class_may_be_smaller_than_the_number_of_folds(model, sizes):
+    y = np.repeat(range(len(sizes)), sizes)
+    X = np.random.default_rng(0).normal(size=(len(y), 3)) + np.outer(y, [0, 0, 6])
+    assert lk.ForwardSelection(model, n_features_to_select=1).fit(X, y).get_support()[2]
+
+
+def test_a_classifier_is_scored_by_auc_so_that_rare_cases_count():
+    rng = np.random.default_rng(0)
+    y = np.arange(400) < 25
+    X = rng.normal(size=(400, 3)) + np.outer(y, [0, 1, 0])
+    search = lk.ForwardSelection(LogisticRegression(), cv=StratifiedKFold(3)).fit(X, y)
+    assert search.history_["feature"][1] == "x1"
+    peer = cross_val_score(LogisticRegression(), X[:, [1]], y, cv=3, scoring="roc_auc")
+    np.testing.assert_allclose(search.history_["score"][:2], [0.5, peer.mean()])
+
+
+def test_the_log_loss_equals_scikit_learns():
+    X, y = regression()
+    y, model = np.digitize(y, np.quantile(y, [0.3, 0.6])), LogisticRegression()
+    options = {"cv": StratifiedKFold(3), "scoring": "neg_log_loss"}
+    search = lk.ForwardSelection(model, n_features_to_select=1, **options).fit(X, y)
+    peer = cross_val_score(model, X[:, search.support_], y, **options)
+    assert search.history_["score"][1] == pytest.approx(peer.mean())
+
+
+@both_directions
+def test_a_pipeline_can_pick_columns_by_name(Search):
+    X = pd.DataFrame(regression(p=3)[0], columns=["age", "log_mass", "dose"])
+    undo = FunctionTransformer(np.exp), make_column_selector("^log_")
+    model = make_pipeline(make_column_transformer(undo, remainder="passthrough"), Ridge(1e-9))
+    search = Search(model, n_features_to_select=1, cv=2).fit(X, np.exp(X["log_mass"]))
+    assert search.get_feature_names_out().tolist() == ["log_mass"]
+    assert search.history_["score"].iloc[-1] == pytest.approx(1)
 
 
 @pytest.mark.parametrize("rule", ["best", "first"])
@@ -111,7 +214,7 @@ def test_the_lectures_rule_equals_a_plain_loop_and_depends_on_order():
         for j in before:
             rest = [k for k in kept if k != j]
             kept = rest if score(rest) >= score(kept) else kept
-    search = lk.BackwardElimination(rule="first", cv=FOLDS)
+    search = lk.BackwardElimination(tol=0, rule="first", cv=FOLDS)
     assert search.fit(X, y).get_support(indices=True).tolist() == kept
 
     assert search.fit(X[:, [0, 0]], y).get_support().tolist() == [False, True]
@@ -162,7 +265,8 @@ def test_units_and_the_order_of_rows_do_not_mislead(Search):
 def test_groups_keep_repeated_measurements_out_of_the_training_folds():
     rng = np.random.default_rng(0)
     person = pd.Series(np.repeat(np.arange(40), 4))
-    X, y = pd.DataFrame(rng.normal(size=(40, 2))[person]), person % 2
+    person.index += 100
+    X, y = pd.DataFrame(rng.normal(size=(40, 2))[person], person.index), person % 2
     search = lk.ForwardSelection(KNeighborsClassifier(1), n_features_to_select=1)
     assert search.fit(X, y).history_["score"][1] > 0.95
     assert search.fit(X, y, groups=person.sample(frac=1, random_state=0)).history_["score"][1] < 0.8
@@ -197,6 +301,7 @@ def test_workers_do_not_change_the_path_but_the_seed_does():
     ("settings", "message"),
     [
         ({"tol": -0.1}, "tol must be a number of at least 0"),
+        ({"tol": "strict"}, 'or "auto"'),
         ({"rule": "worst"}, "rule must be one of"),
         ({"cv": 1}, "cv must be a whole number"),
         ({"cv": []}, "cv gave no folds"),

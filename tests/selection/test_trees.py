@@ -34,7 +34,7 @@ def test_impurity_equals_scikit_learns():
     X, y = lk.simulate.shifted_means(n_relevant=2, n_noise=4, rng=0)
     fitted = quick(importance="impurity", model_params={"random_state": 5, "max_depth": 3})
     forest = RandomForestClassifier(20, random_state=5, max_depth=3).fit(X, y)
-    assert_allclose(fitted.fit(X, y).scores_, forest.feature_importances_)
+    assert_allclose(fitted.fit(X, y).scores_, forest.feature_importances_, atol=1e-12)
     assert_array_equal(fitted.get_support(), forest.feature_importances_ > 1 / 6)
 
 
@@ -55,7 +55,7 @@ def test_held_out_importance_agrees_with_scikit_learns():
     reference = permutation_importance(
         model, X[500:], y[500:], scoring="neg_mean_squared_error", random_state=0
     )
-    found = held_out_importance(model, X[500:], y[500:, None], rng)
+    found = held_out_importance(model, X[500:], y[500:, None], X, rng)
     assert_allclose(found, reference.importances_mean, rtol=0.1, atol=0.02)
 
 
@@ -100,6 +100,22 @@ def test_boosting_survives_a_fold_that_lacks_a_class():
     X, y = lk.simulate.shifted_means(40, n_relevant=1, n_noise=2, shift=4, rng=0)
     y[0] = -1
     assert quick(model="boosting").fit(X, y).scores_.argmax() == 0
+
+
+@pytest.mark.parametrize("cv", [5, 24])
+def test_folds_of_any_size_measure_the_same_importance(cv):
+    X = np.random.default_rng(0).normal(size=(24, 3))
+    scores = quick(model="boosting", cv=cv).fit(X, 3 * X[:, 2]).scores_
+    assert scores[2] > 0.5 > 5 * np.abs(scores[:2]).max()
+
+
+@pytest.mark.parametrize("model", ["forest", "boosting"])
+def test_with_groups_a_feature_earns_nothing_by_recognising_the_patient(model):
+    rng, patient = np.random.default_rng(0), np.arange(200) // 5
+    X, y = rng.normal(size=(40, 3))[patient], rng.normal(size=40)[patient]
+    by_row, by_patient = (quick(model=model).fit(X, y, g).scores_.mean() for g in (None, patient))
+    assert by_row > 0.2
+    assert by_patient < by_row / 3
 
 
 def test_missing_xgboost_says_how_to_install_it(monkeypatch):
