@@ -54,7 +54,8 @@ def grade(source: Path, *, timeout: float, output: Path | None = None) -> pd.Dat
 def _mark_student(files: dict[Path, Path], shared: dict[Path, Path], timeout: float) -> Outcome:
     """The best verdicts in a student's notebooks, and a note on each file that gave none."""
     best: dict[str, str] = {}
-    notes, sources = [], {}
+    sources: dict[str, str] = {}
+    notes = []
     notebooks = list(filter(is_notebook, files))
     for path in notebooks:
         # Of two files with one name, the one beside this notebook is copied last.
@@ -95,7 +96,10 @@ def _mark_notebook(path: Path, files: dict[Path, Path], timeout: float) -> Outco
         return Outcome({}, ["a lesson, not its exercises"])
     if title.startswith("# Solutions") and path.parent.name == "solutions":
         return Outcome({}, ["the course's solutions, not graded"])
-    verdicts, problems = run_submission(code, files, files[path].parent, timeout)
+    try:
+        verdicts, problems = run_submission(code, files, files[path].parent, timeout)
+    except (OSError, RuntimeError) as error:  # the rest of the class must not lose their marks
+        verdicts, problems = {}, [f"could not be run ({error})"]
     if not checks and not verdicts:
         problems.append("no call of lk.check")
     return Outcome({id: "not checked" for id, _ in checks} | verdicts, problems)

@@ -1,5 +1,6 @@
 """Whose each handed-in file is, in a folder or a zip as Canvas, Moodle or a person arranges it."""
 
+import os
 import re
 import shutil
 from collections import Counter, defaultdict
@@ -47,7 +48,8 @@ def unpack(source: Path, target: Path, depth: int = 0) -> None:
         target.mkdir()
         for path in source.iterdir():
             if not any(map(path.match, LITTER)):
-                unpack(path, target / path.name, depth)
+                readable = normalize("NFC", os.fsencode(path.name).decode(errors="replace"))
+                unpack(path, target / readable, depth)
     elif source.suffix.lower() == ".zip" and depth < MOST_ZIPS_DEEP:
         raw = target.with_name(f".{target.name}")
         if _extracted(source, raw):
@@ -68,7 +70,7 @@ def _extracted(source: Path, target: Path) -> bool:
                 if not member.flag_bits & NAME_IS_UTF8:  # many programs write it without saying so
                     member.filename = member.filename.encode("cp437").decode(errors="replace")
             if sum(member.file_size for member in archive.infolist()) <= MOST_BYTES:
-                archive.extractall(target)
+                archive.extractall(target, archive.infolist())
     except Exception:  # a damaged or encrypted zip can fail in many ways
         return False
     return target.is_dir()
@@ -103,7 +105,7 @@ def _entries(folder: Path) -> Iterator[tuple[Student, Path, str]]:
         if named := _platform_name(entry):
             # Canvas calls a second upload helpers-1.py, which the notebook could not import.
             own_name = re.sub(r"-\d+\.py$", ".py", named[3] or entry.name)
-            yield Student(normalize("NFC", named[1]), named[2] or ""), entry, own_name
+            yield Student(named[1], named[2] or ""), entry, own_name
         elif entry.is_dir() and (_is_export(entry) or (look_inside and _lessons_in(entry))):
             yield from _entries(entry)
         elif (name := _name(entry)) in names or re.search(TITLES, entry.name, re.IGNORECASE):
@@ -156,7 +158,7 @@ def _name(entry: Path) -> str:
     """What is left of a name without its endings, the marks of a copy, and the lesson's title."""
     endings = r"\.zip$" if entry.is_dir() else r"(\.ipynb)?\.\w+$"
     stem = COPY_MARK.sub("", re.sub(endings, "", entry.name, flags=re.IGNORECASE))
-    before, *after = re.split(TITLES, normalize("NFC", stem), flags=re.IGNORECASE)
+    before, *after = re.split(TITLES, stem, flags=re.IGNORECASE)
     words = [word.strip(" _-") for word in (before, *(VERSION.sub("", rest) for rest in after))]
     name = "_".join(filter(None, words))
     return "" if name in ("notebooks", "exercises", "solutions", "live") else name

@@ -134,6 +134,20 @@ def test_every_file_is_graded_or_named(tmp_path, no_kernel):
     }
 
 
+def test_a_kernel_that_does_not_start_costs_one_notebook(tmp_path, monkeypatch):
+    def run(cells, *_):
+        if cells[1] == WRONG:
+            raise RuntimeError("no kernel")
+        return Outcome({"08.1": "right"}, [])
+
+    monkeypatch.setattr(grading, "run_submission", run)
+    hand_in(tmp_path / "A.ipynb", WRONG)
+    hand_in(tmp_path / "B.ipynb", RIGHT)
+    table = grade(tmp_path, timeout=1)
+    assert list(table["right"]) == [0, 1]
+    assert table.loc["A", "notes"] == "A.ipynb: could not be run (no kernel)"
+
+
 def test_a_zip_is_graded_and_namesakes_stay_apart(tmp_path, no_kernel):
     for id in (21, 22):
         hand_in(tmp_path / f"export/Student A_{id}_assignsubmission_file/08_jackstraw.ipynb", RIGHT)
