@@ -13,7 +13,7 @@ from nbformat import v4
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PROGRESS_BAR = re.compile(r" \d+%\|")
-NOTE = "*This is a saved copy. To make it live again, choose **Run ▸ Run All Cells**.*"
+NOTE = "*Below is a saved copy. To make it live again, choose **Run ▸ Run All Cells**.*"
 
 
 def remove_widgets(notebook: dict[str, Any]) -> None:
@@ -28,7 +28,7 @@ def _at_rest(output: dict[str, Any]) -> list[dict[str, Any]]:
     data = output.get("data", {})
     if WIDGET_VIEW in data and ("image/png" in data or "text/html" in data):
         del data[WIDGET_VIEW]
-        return [output, v4.new_output("display_data", {"text/markdown": NOTE})]
+        return [v4.new_output("display_data", {"text/markdown": NOTE}), output]
     if WIDGET_VIEW in data and PROGRESS_BAR.search("".join(data.get("text/plain", ""))):
         return []
     return [output]

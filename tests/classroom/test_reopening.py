@@ -50,7 +50,7 @@ def test_a_saved_lesson_opens_with_pictures_a_note_and_no_bar(
 ):
     explorer, _, quiz = (dict(bundle) for bundle in bundles_of(deepcopy(lesson)))
     del explorer[WIDGET_VIEW], quiz[WIDGET_VIEW]
-    expected = [explorer, {"text/markdown": NOTE}, quiz, {"text/markdown": NOTE}]
+    expected = [{"text/markdown": NOTE}, explorer, {"text/markdown": NOTE}, quiz]
 
     saving = contents_of(tmp_path, extended=saved_with_extension)
     saving.save({"type": "notebook", "content": lesson}, "a.ipynb")

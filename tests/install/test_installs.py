@@ -8,6 +8,8 @@ import venv
 
 import pytest
 
+from lecturekit.classroom.reopening import NOTE, WIDGET_VIEW
+
 pytest.importorskip("playwright")
 from tools.browser import ROOT, Lesson, chromium, jupyterlab
 
@@ -60,7 +62,11 @@ def test_lab_works_after_an_install(package, repository, tmp_path):
         assert lesson.complaints() == []
         explorer = lesson.explorers.first
         assert lesson.change(explorer, lesson.controls(explorer)[0]) > 0
+        lesson.save()
         lesson.close()
+    saved = (course / "notebooks/00_start_here.ipynb").read_text(encoding="utf-8")
+    assert NOTE in saved
+    assert WIDGET_VIEW not in saved
     for part in ("notebooks/*.ipynb", "exercises/*.ipynb", "solutions/*.ipynb", "docs/**/*.md"):
         copied = {path.relative_to(course) for path in course.glob(part)}
         assert copied == {path.relative_to(moved) for path in moved.glob(part)}
