@@ -25,8 +25,11 @@ def lab(folder: Path | None, solutions: bool | None, copy_only: bool, jupyter: l
     parent = folder.resolve().parent
     is_own_copy = is_clone(parent) and folder.resolve().name == DEFAULT_FOLDER.name
     written, held_back = copy_course(original_course(), folder, solutions=solutions)
+    brought = bring_work(work_in(parent), folder) if is_own_copy else []
+    if written or brought:  # only then can there be notebooks from an earlier version
+        keep_saved_progress(folder)
     print(f"The course is in {folder.resolve()} ({len(written)} files written).")
-    for name in bring_work(work_in(parent), folder) if is_own_copy else []:
+    for name in brought:
         print(f"Brought along your {name}.")
     for name in held_back:
         print(f"Kept your {name}. To get the newer version, rename yours and run this again.")
@@ -37,7 +40,6 @@ def lab(folder: Path | None, solutions: bool | None, copy_only: bool, jupyter: l
     if is_own_copy and blocks_pull(parent):
         print(f"The originals in {parent} have changes, which are now in your copy too.")
         print("So that git pull can work, run 'git reset' and then 'git stash' there.")
-    keep_saved_progress(folder)
     if not copy_only:
         open_lab(folder, jupyter)
 
