@@ -82,7 +82,8 @@ def _split_labels(
     position = 0 if labels is True else names.index(labels)
     texts = list(map(as_text, body.iloc[:, position].tolist()))
     if "" in texts:
-        report.cautions.append(f"Line {body.index[texts.index('')]} has no label.")
+        line = body.index[texts.index("")]
+        report.cautions.append(f"Line {line} has no label. skip_lines=[{line}] leaves it out.")
     report.notes.append(f"Column {position + 1} holds the row labels.")
     others = [j for j in range(len(names)) if j != position]
     return body.iloc[:, others], pd.Index(texts, name=names[position] or None)
