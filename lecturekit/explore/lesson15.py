@@ -1,11 +1,12 @@
 """Explorers of lesson 15: choose your own file, and see what repeated measurements do."""
 
+import json
 import os
 import warnings
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
@@ -17,8 +18,9 @@ from lecturekit.explore.widget import Choice, Explorer, Slider, explorer
 from lecturekit.files.reading import read_table
 from lecturekit.latent.pca import pca
 from lecturekit.plots.style import Chart, canvas
-from lecturekit.selection.univariate import anova
+from lecturekit.selection.univariate import anova, chi_squared
 from lecturekit.selection.univariate_filter import UnivariateFilter
+from lecturekit.significance.result import Significance
 from lecturekit.summary import plain_html
 
 __all__ = ["own_data", "technical_replicates"]
@@ -29,6 +31,15 @@ NO_TARGET = ""
 MOST_MISSING = 0.2
 MOST_CLASSES = 8
 MENU_LENGTH = 200
+COUNTS = "These look like raw counts. Correct them with lk.log_counts before you trust any test."
+
+
+class Prepared(NamedTuple):
+    """A table made ready for testing. `OwnData` explains the parts."""
+
+    X: pd.DataFrame
+    y: pd.Series | None
+    presence: Significance | None
 
 
 def own_data(
@@ -36,15 +47,23 @@ def own_data(
     *,
     transpose: bool | None = None,
     target: str | None = None,
+    remember: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> "OwnData":
     """Choose a file, its orientation and a target, and see the data at a glance.
 
     The menu offers two examples, the tables in the current folder, and ``path``. The arguments
     are where the controls start; ``target=""`` is none. Other ``options`` go to `read_table`,
-    for the first file only. The result's ``X`` and ``y`` follow the controls.
+    for the first file only. The result's ``X``, ``y``, ``presence`` and ``source`` follow the
+    controls.
+
+    ``remember`` names a small file in which each change of the controls is noted. The same call
+    then starts where you left off, even after a restart. A call with other arguments starts anew.
     """
-    return OwnData(Path(path) if path else example_file(), transpose, target, options)
+    view = OwnData(Path(path) if path else example_file(), transpose, target, options)
+    if remember:
+        view.resume(Path(remember), call=repr((path, transpose, target, options)))
+    return view
 
 
 class OwnData(Explorer):
@@ -58,7 +77,8 @@ class OwnData(Explorer):
         self._target = _likely_target(self._table) if target is None else target
         if self._target not in (NO_TARGET, *self._table):
             raise ValueError(f"target must be a column of {path.name}, not {target!r}.")
-        self._data: tuple[pd.DataFrame, pd.Series | None] | None = None
+        self._data: Prepared | None = None
+        self._memory: tuple[Path, str] | None = None
         self._updating = False
         self.notes = widgets.HTML()
         controls = {
@@ -69,20 +89,57 @@ class OwnData(Explorer):
         start = {"path": path, "transpose": self._transpose, "target": self._target}
         super().__init__(self._figure, controls, start)
         self.view.children += (self.notes,)
-        # A path would differ from one computer to the next.
-        self._call = f"own_data({path.name!r})"
+        self._name_call()
 
     @property
     def X(self) -> pd.DataFrame:
         """Observations × numeric features, with gaps filled."""
-        return self._chosen()[0]
+        return self._chosen().X
 
     @property
     def y(self) -> pd.Series | None:
         """The target, or None if there is none."""
-        return self._chosen()[1]
+        return self._chosen().y
 
-    def _chosen(self) -> tuple[pd.DataFrame, pd.Series | None]:
+    @property
+    def presence(self) -> Significance | None:
+        """Tests of whether each feature's gaps depend on the target; None without both."""
+        return self._chosen().presence
+
+    @property
+    def source(self) -> str:
+        """The chosen file, as the menu names it."""
+        return str(self.controls["path"].label)
+
+    def resume(self, memory: Path, call: str) -> None:
+        """Repeat the choices that ``memory`` holds for this ``call``, and note later ones there."""
+        try:
+            choices = dict(json.loads(memory.read_bytes())[call])
+        except (OSError, ValueError, LookupError, TypeError):
+            choices = {}
+        for name, control in self.controls.items():
+            label = choices.get(name, control.label)
+            if name == "path" and label not in dict(control.options):
+                # A file that has gone must give its message. The example must not stand in for it.
+                control.options = [*control.options, (label, Path(label))]
+            if label in dict(control.options):
+                control.label = label
+        self._memory, self._first_png = (memory, call), bytes(self.image.value)
+        self._name_call()
+
+    def _name_call(self) -> None:
+        # A whole path would differ from one computer to the next.
+        self._call = f"own_data({self.controls['path'].value.name!r})"
+
+    def _note_choices(self, memory: Path, call: str) -> None:
+        # If the file could not be read, the other menus say nothing about it.
+        names = self.controls if len(self.controls["target"].options) > 1 else ["path"]
+        try:
+            memory.write_text(json.dumps({call: {n: self.controls[n].label for n in names}}))
+        except OSError:
+            self.notes.value += _warning(f"{memory} cannot be written, so Run All will reset this.")
+
+    def _chosen(self) -> Prepared:
         if self._data is None:
             raise ValueError("These choices gave no data. Mend what the explorer's message names.")
         return self._data
@@ -90,24 +147,25 @@ class OwnData(Explorer):
     def _read(self, path: Path, transpose: bool | None) -> None:
         """Read the file; with no orientation given, in the first one that works."""
         options = self._options.get(path, {})
-        # The warnings are among the table's notes, which the explorer shows.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
             try:
                 self._table = read_table(path, transpose=bool(transpose), **options)
             except ValueError as error:
                 if transpose is not None or "transpose=True" not in str(error):
                     raise
                 self._table, transpose = read_table(path, transpose=True, **options), True
-        self._transpose = bool(transpose)
+        self._transpose, self._warned = bool(transpose), " ".join(str(w.message) for w in caught)
 
     def _figure(self, path: Path, transpose: bool, target: str) -> Chart:
-        X, y = _features_and_target(self._table, target)
-        figure = _overview(X, y)
-        notes = [*self._table.attrs["notes"], *_what_changed(self._table, X, target)]
-        self.notes.value = plain_html(
+        data = _prepare(self._table, target)
+        figure = _overview(data.X, data.y)
+        notes = [note for note in self._table.attrs["notes"] if note not in self._warned]
+        notes += _what_changed(self._table, data, target)
+        warned = f"{self._warned} {COUNTS if _look_like_counts(data.X) else ''}".strip()
+        self.notes.value = _warning(warned) + plain_html(
             f"<div style='line-height:1.4'>{escape(' '.join(notes))}</div>"
         )
-        self._data = X, y
+        self._data = data
         return figure
 
     def _redraw(self, change: Any) -> None:
@@ -126,12 +184,19 @@ class OwnData(Explorer):
             self.image.value = self._draw(path.value, transpose.value, target.value).png(quick=True)
             problem = ""
         except Exception as error:  # ipywidgets would hide it in a log
-            problem = plain_html(f'<b style="color:#d55e00">{escape(str(error))}</b>')
+            problem = _warning(str(error))
         finally:
             self._updating = False
         self.error.value = problem
         self.error.layout.display = None if problem else "none"
         self.image.layout.display = "none" if problem else None
+        if self._memory:
+            self._note_choices(*self._memory)
+
+
+def _warning(text: str) -> str:
+    style = "color:#d55e00;display:block;line-height:1.4"
+    return text and plain_html(f'<b style="{style}">{escape(text)}</b>')
 
 
 def _files_on_offer(first: Path) -> dict[str, Path]:
@@ -161,28 +226,51 @@ def _targets_on_offer(table: pd.DataFrame, chosen: str) -> dict[str, str]:
     return {"(none)": NO_TARGET} | {name: name for name in offered if name}
 
 
-def _features_and_target(table: pd.DataFrame, target: str) -> tuple[pd.DataFrame, pd.Series | None]:
+def _prepare(table: pd.DataFrame, target: str) -> Prepared:
     if target:
         table = table.dropna(subset=[target])
     X = table.drop(columns=[*_text_columns(table), target], errors="ignore").astype(float)
+    measured = X.notna()
     X = X.loc[:, X.isna().mean() <= MOST_MISSING]
     if len(X) < 3 or X.shape[1] < 2:
         raise ValueError(
             f"That leaves {len(X)} observations and {X.shape[1]} numeric features with few gaps, "
             "but at least 3 and 2 are needed. Check the orientation and the target."
         )
-    return X.mask(X.isna(), X.median(), axis="columns"), table[target] if target else None
+    X = X.mask(X.isna(), X.median(), axis="columns")
+    y = table[target] if target else None
+    return Prepared(X, y, _test_presence(measured, y))
 
 
-def _what_changed(table: pd.DataFrame, X: pd.DataFrame, target: str) -> Iterator[str]:
+def _test_presence(measured: pd.DataFrame, y: pd.Series | None) -> Significance | None:
+    """A feature that one class lacks altogether has too many gaps to keep, but is a finding."""
+    varying = measured.loc[:, measured.any() & ~measured.all()].add_suffix(" (present)")
+    if y is None or varying.empty:
+        return None
+    by_value = UnivariateFilter().fit(varying, y)
+    return by_value.significance_ if by_value.classes_ is None else chi_squared(varying, y)
+
+
+def _look_like_counts(X: pd.DataFrame) -> bool:
+    values = X.to_numpy()
+    whole = values.min() == 0 and (values == values.round()).all()
+    return bool(whole and values.max() > 1000 and X.shape[1] > len(X))
+
+
+def _what_changed(table: pd.DataFrame, data: Prepared, target: str) -> Iterator[str]:
+    X = data.X
     if len(X) < len(table):
         yield f"Observations left out for a missing target: {len(table) - len(X)}."
     text = [name for name in _text_columns(table) if name != target]
     sparse = table.columns.difference([*X.columns, *text, target], sort=False).tolist()
-    for reason, names in (("as text", text), (f"with over {MOST_MISSING:.0%} missing", sparse)):
+    listed = {"Left out as text": text, f"Left out with over {MOST_MISSING:.0%} missing": sparse}
+    if data.presence is not None:
+        q = data.presence.qvalues
+        listed["Gaps that depend on the target, at q ≤ 0.05"] = q.index[q <= 0.05].tolist()
+    for what, names in listed.items():
         if names:
             more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-            yield f"Left out {reason}: {', '.join(names[:5])}{more}."
+            yield f"{what}: {', '.join(names[:5])}{more}."
     if gaps := table.loc[X.index, X.columns].isna().to_numpy().sum():
         yield f"Gaps filled with the feature's median: {gaps}."
 

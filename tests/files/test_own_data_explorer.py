@@ -59,3 +59,56 @@ def test_arguments_are_where_the_controls_start(folder):
     assert (view.X.shape, view.controls["target"].value) == ((6, 2), "c")
     with pytest.raises(ValueError, match="target must be a column"):
         lk.explore.own_data(target="absent")
+
+
+def test_a_feature_absent_from_one_class_is_found_and_not_just_dropped(folder):
+    view = lk.explore.own_data()
+    assert "MDR1" not in view.X and "at q ≤ 0.05: MDR1 (present)." in view.notes.value
+    assert view.presence.statistic["MDR1 (present)"] == pytest.approx(40)  # χ² of a perfect table
+    assert lk.explore.own_data(target="").presence is None
+    lk.save_table(folder.assign(d=folder["c"] ** 2), "more.csv")
+    by_number = lk.explore.own_data("more.csv", target="c").presence
+    r = folder["b"].notna().corr(folder["c"])
+    assert by_number.statistic["b (present)"] == pytest.approx(r)
+
+
+def test_the_same_call_starts_from_the_last_choices(folder):
+    choose(lk.explore.own_data(remember="choice.json"), path="mine.xlsx", target="b")
+    for _ in range(2):
+        view = lk.explore.own_data(remember="choice.json")
+        assert (view.source, view.y.name, len(view.X)) == ("mine.xlsx", "b", 6)
+        assert "mine.xlsx" in repr(view)
+    assert lk.explore.own_data(target="diet", remember="choice.json").y.name == "diet"
+    assert lk.explore.own_data().source == "example: mice.csv"
+
+
+def test_the_example_never_stands_in_for_a_remembered_file(folder, tmp_path):
+    choose(lk.explore.own_data(remember="choice.json"), path="broken.csv")
+    assert "line 3 holds" in lk.explore.own_data(remember="choice.json").error.value
+    (tmp_path / "broken.csv").unlink()
+    view = lk.explore.own_data(remember="choice.json")
+    assert "There is no file" in view.error.value
+    with pytest.raises(ValueError, match="gave no data"):
+        _ = view.X
+    lk.save_table(folder, "broken.csv")
+    assert lk.explore.own_data(remember="choice.json").y.name == "group"
+
+
+@pytest.mark.parametrize("content", ["", "[1]", '{"other call": {}}'])
+def test_a_damaged_memory_starts_anew(folder, tmp_path, content):
+    (tmp_path / "choice.json").write_text(content)
+    assert lk.explore.own_data(remember="choice.json").source == "example: mice.csv"
+
+
+def test_a_memory_that_cannot_be_written_is_said(folder):
+    view = lk.explore.own_data(remember="absent/choice.json")
+    choose(view, path="mine.xlsx")
+    assert "cannot be written" in view.notes.value and view.y.name == "group"
+
+
+def test_two_spellings_of_a_class_and_raw_counts_are_pointed_out(folder):
+    counts = lk.simulate.sequenced_genes(300, rng=0).Y.T
+    lk.save_table(counts.assign(arm=["Control", "drug", "control", "drug"] * 2), "counts.csv")
+    warning, _ = lk.explore.own_data("counts.csv").notes.value.split("</b>")
+    assert "Control&#x27;, &#x27;control" in warning and "log_counts" in warning
+    assert "</b>" not in lk.explore.own_data().notes.value
