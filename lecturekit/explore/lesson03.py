@@ -69,9 +69,9 @@ def relief_neighbours(draw: int = 1, data: str = "signal") -> Chart:
     figure, (left, right) = canvas(2)
     for group, marker in enumerate("os"):
         left.plot(*Z[y == group].T, marker, color=PALETTE[group], markersize=8, alpha=0.7)
-    left.plot(*zip(x, hit, strict=True), color=PALETTE[2], linewidth=3, label="near-hit")
+    left.plot(*zip(x, hit, strict=True), color=PALETTE[2], lw=4, zorder=3, label="near-hit")
     left.plot(*zip(x, miss, strict=True), ":", color=REFERENCE, linewidth=3, label="near-miss")
-    left.plot(*x, "o", color=REFERENCE, markersize=16, fillstyle="none", label="drawn")
+    left.plot(*x, "o", color=REFERENCE, markersize=12, fillstyle="none", label="drawn")
     left.set(xlabel=X.columns[0], ylabel=X.columns[1], aspect="equal", xticks=[0, 1], yticks=[0, 1])
     left.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     for offset, values, label, colour in (

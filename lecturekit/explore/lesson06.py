@@ -35,7 +35,7 @@ def _real_errors(n: int) -> Array:
 
 @explorer(
     sample=Slider("Sample", range(1, 11)),
-    n=Slider("Schools drawn, with repeats", [8, 15, 30, 60, 200]),
+    n=Slider("Schools drawn", [8, 15, 30, 60, 200]),
 )
 def bootstrap_worlds(sample: int = 1, n: int = 15) -> Chart:
     """Errors of samples about the population, beside errors of resamples about one sample.
