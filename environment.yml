@@ -5,8 +5,9 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
-  - charset-normalizer=3.5
+  - beautifulsoup4=4.14
   - ipykernel=7.4
+  - ipython=9.17
   - ipywidgets=8.1
   - joblib=1.6
   - jupyterlab=4.6
@@ -29,6 +30,7 @@ dependencies:
   - requests=2.34
   - scikit-learn=1.9
   - scipy=1.18
+  - seaborn=0.13.2
   - statsmodels=0.15
   - threadpoolctl=3.7
   - tqdm=4.70
