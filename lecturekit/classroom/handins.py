@@ -28,7 +28,7 @@ CANVAS = re.compile(
     r"(?:LATE_)?([^A-Z .-]+?)_(?:LATE_)?((?<=anon_)[^\W_]+|[1-9]\d*)_"
     rf"(?:(?!{TITLES})[1-9]\d*_|(?=text\.html|link\.html))(.+)"
 )
-COPY_MARK = re.compile(r"^Copy of |(?: ?\(\d+\)|(?: -|-| )[ ]?[Cc]opy ?\d*)+$")
+COPY_MARK = re.compile(r"^Copy of |(?: ?\(\d\)|[ -]+[Cc]opy ?\d*)+$")
 VERSION = re.compile(r"(?:-\d|[ _-]+(?:v\d+|final|new|old))$", re.IGNORECASE)
 
 
@@ -132,7 +132,7 @@ def _are_groups(entries: list[Path]) -> bool:
     """Whether these are folders of students, such as weeks or sections, and not students."""
     if not entries or not all(entry.is_dir() for entry in entries):
         return False
-    groups = 0
+    groups, seen = 0, Counter[tuple[str, str]]()
     for entry in entries:
         inside = [path for path in entry.iterdir() if _lessons_in(path)]
         if not all(map(_name, inside)):  # a plain 08_jackstraw.ipynb is this folder's own
@@ -141,7 +141,10 @@ def _are_groups(entries: list[Path]) -> bool:
         work = {(lesson, _name(path)) for path in inside for lesson in _lessons_in(path)}
         times = Counter(lesson for lesson, _ in work)
         groups += max(times.values()) > 1 or _are_groups(inside)
-    return 2 * groups >= len(entries)
+        seen.update(work)
+    # Names that recur from folder to folder, such as "draft", are not those of students.
+    recurring = sum(folders > 1 for folders in seen.values())
+    return 2 * groups >= len(entries) and 2 * recurring < len(seen)
 
 
 def _lessons_in(entry: Path) -> set[str]:
@@ -156,8 +159,9 @@ def _lessons_in(entry: Path) -> set[str]:
 
 def _name(entry: Path) -> str:
     """What is left of a name without its endings, the marks of a copy, and the lesson's title."""
-    endings = r"\.zip$" if entry.is_dir() else r"(\.ipynb)?\.\w+$"
-    stem = COPY_MARK.sub("", re.sub(endings, "", entry.name, flags=re.IGNORECASE))
+    stem = entry.name
+    if entry.is_file() or entry.suffix.lower() == ".zip":
+        stem = COPY_MARK.sub("", re.sub(r"(\.ipynb)?\.\w+$", "", stem, flags=re.IGNORECASE))
     before, *after = re.split(TITLES, stem, flags=re.IGNORECASE)
     words = [word.strip(" _-") for word in (before, *(VERSION.sub("", rest) for rest in after))]
     name = "_".join(filter(None, words))

@@ -76,6 +76,11 @@ CLASSES = {
     ),
     "one student": ([f"A/week4/{NB}", "A/week5/04_wrappers.ipynb"], {"A": 2}),
     "drafts": ([f"A/draft/{NB}", f"A/last/{NB}", f"B/{NB}"], {"A": 2, "B": 1}),
+    "everyone has drafts": (
+        [f"{student}/{stage}/{NB}" for student in "AB" for stage in ("draft", "last")],
+        {"A": 2, "B": 2},
+    ),
+    "numbered folders": ([f"Group (1)/{NB}", f"Group (2)/{NB}"], {"Group (1)": 1, "Group (2)": 1}),
     "whole courses": ([f"A/exercises/{NB}", f"A/notebooks/{NB}", "A/data_1_2_x.csv"], {"A": 2}),
     "litter": (
         [f"A/{NB}", f"A/.ipynb_checkpoints/{NB}", f"__MACOSX/A/._{NB}", ".DS_Store"],
