@@ -13,7 +13,7 @@ from lecturekit.classroom.exercises import NotAttempted, Wrong, expect
 LONGEST_EXAMPLE = 700  # characters
 SHUFFLE_RETURNS_NONE = (
     "rng.shuffle works in place and returns None, which an array stores as NaN. "
-    "rng.permutation and rng.permuted return the shuffled values."
+    "Return the array itself, or use rng.permutation or rng.permuted, which return a new one."
 )
 
 
@@ -30,18 +30,14 @@ def written(value: Any, array: str = "{}") -> str:
     if isinstance(value, np.random.Generator):
         return "rng"
     if isinstance(value, np.ndarray | np.generic):
-        text = np.array2string(
-            np.asarray(value), separator=", ", formatter={"float_kind": _rounded}, threshold=500
-        )
-        text = " ".join(text.split()).replace("[ ", "[")
+        text = written(value.tolist())
         return array.format(text) if value.ndim else text
     if isinstance(value, list | tuple):
         return f"[{', '.join(written(part, array) for part in value)}]"
-    return getattr(value, "__name__", repr(value))
-
-
-def _rounded(number: float) -> str:
-    return repr(float(f"{number:.5g}"))
+    if isinstance(value, float):
+        return repr(float(f"{value:.5g}") + 0)  # adding 0 turns -0.0 into 0.0
+    name = getattr(value, "__name__", repr(value))
+    return f"np.{name}" if getattr(value, "__module__", "") == "numpy" else name
 
 
 class Answer:
@@ -52,7 +48,7 @@ class Answer:
         self.calls = 0
 
     def __call__(self, *inputs: Any) -> Any:
-        copies = [
+        copies: list[Any] = [
             copy.deepcopy(value) if isinstance(value, np.ndarray | list | set) else value
             for value in inputs
         ]
@@ -61,6 +57,8 @@ class Answer:
             # A check calls it many times, and a print in it should not fill the screen.
             with redirect_stdout(io.StringIO()) if self.calls > 1 else nullcontext():
                 result = self.function(*copies)
+        except Wrong:  # from a function that the check handed in
+            raise
         except Exception as error:
             expect(not (self._shuffles() and "NoneType" in str(error)), SHUFFLE_RETURNS_NONE)
             reason = f"Your function raised {type(error).__name__}: {str(error).rstrip('.')}."
@@ -84,7 +82,7 @@ class Answer:
         name = getattr(self.function, "__name__", "")
         listed = ", ".join(written(value, "np.array({})") for value in inputs)
         call = f"{name if name.isidentifier() else 'answer'}({listed})"
-        return call if len(call) <= LONGEST_EXAMPLE and "..." not in call else ""
+        return call if len(call) <= LONGEST_EXAMPLE else ""
 
     def _shuffles(self) -> bool:
         code = getattr(self.function, "__code__", None)

@@ -86,18 +86,17 @@ def expect_close(
     *,
     mistakes: Mapping[str, Any] | None = None,
     what: str = "Your result",
-    rtol: float = 1e-6,
     atol: float = 1e-9,
 ) -> None:
     """Compare numbers. ``mistakes`` maps an explanation to the value that the mistake gives."""
     right = np.asarray(right, dtype=float)
     values = numbers(answer, right.shape, what)
-    close = np.isclose(values, right, rtol=rtol, atol=atol)
+    close = np.isclose(values, right, rtol=1e-6, atol=atol)
     if close.all():
         return
     for reason, mistaken in (mistakes or {}).items():
         same_shape = np.shape(mistaken) == values.shape
-        expect(not (same_shape and np.allclose(values, mistaken, rtol=rtol, atol=atol)), reason)
+        expect(not (same_shape and np.allclose(values, mistaken, rtol=1e-6, atol=atol)), reason)
     first = np.unravel_index(close.argmin(), close.shape)
     place = f" at {list(map(int, first))}" if first else ""
     raise Wrong(f"{what}{place} is {values[first]:.5g}, where {right[first]:.5g} is right.")

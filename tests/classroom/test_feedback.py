@@ -1,20 +1,26 @@
 """What lk.check, lk.hint and lk.quiz tell a student."""
 
+import re
+
 import numpy as np
 import pytest
 
 import lecturekit as lk
 from lecturekit.classroom import exercises
-from lecturekit.classroom.exercises import exercise, expect_close
+from lecturekit.classroom.answers import Answer
+from lecturekit.classroom.cases import Case, on_cases, short_numbers
+from lecturekit.classroom.exercises import exercise
 from lecturekit.classroom.questions import Option, Question, Quiz
 
 
 @pytest.fixture
 def total(monkeypatch):
     @exercise("99.1", "Sum", hints=["Add.", "Use <sum>."])
-    def test(answer, rng):
-        x = rng.normal(size=5)
-        expect_close(answer(x), x.sum(), mistakes={"That is the mean.": x.mean()})
+    @on_cases()
+    def test(rng):
+        for n in (600, 5, 2):
+            x = short_numbers(rng, n) if n < 600 else rng.normal(size=n)
+            yield Case((x,), x.sum(), {"That is the mean.": x.mean()})
 
     monkeypatch.setattr(exercises, "exercises_of", lambda n: {"99.1": test} if n == "99" else {})
 
@@ -37,10 +43,13 @@ def raises(x):
         (lambda x: ..., "not attempted", "returns nothing"),
         (lambda x: None, "not attempted", "use return"),
         (np.mean, "wrong", "That is the mean."),
-        (lambda x: 1e6, "wrong", "is 1e+06, where"),
-        (np.cumsum, "wrong", "single number, but its shape is (5,)"),
+        (lambda x: 1e6, "wrong", "returns 1000000.0, but"),
+        (np.cumsum, "wrong", "single number, but its shape is (2,)"),
         (lambda x: "many", "wrong", "should be numbers"),
         (lambda x: np.nan, "wrong", "contains NaN"),
+        (lambda x: x.sum() if len(x) > 2 else None, "wrong", "returns None, but"),
+        (lambda x: x[:5].sum(), "wrong", "Small inputs work, but on a larger one your result is"),
+        (lambda x: x.sum() * 1.000003, "wrong", "differ in later digits"),
         (in_place, "wrong", "changed the array"),
         (raises, "wrong", "raised ValueError"),
         (42, "wrong", "not in the form asked for"),
@@ -57,7 +66,38 @@ def test_inputs_are_fresh_each_time(total):
     seen = []
     for _ in range(2):
         lk.check("99.1", lambda x: seen.append(x.sum()))
-    assert seen[0] != seen[1]
+    assert len(set(seen[::3])) == len(seen[::3])
+
+
+def test_the_example_is_the_smallest_input_and_can_be_run(total):
+    def largest(x):
+        return x.max()
+
+    reason = lk.check("99.1", largest, rng=0).reason
+    call, returned, right = re.match(r"(.*) returns (.*), but (.*) is right", reason).groups()
+    x = eval(call, {"np": np, "largest": lambda x: x})
+    assert len(x) == 2
+    assert (float(returned), float(right)) == pytest.approx((x.max(), x.sum()))
+
+
+def test_a_mistake_is_named_only_if_it_explains_every_result(total):
+    assert "mean" not in lk.check("99.1", lambda x: x.sum() / 2).reason
+
+
+def test_cases_are_drawn_until_they_expose_every_listed_mistake():
+    @on_cases(rounds=1)
+    def test(rng):
+        n = int(rng.integers(50))
+        yield Case((n,), n, {"0 is allowed.": max(n, 1)})
+
+    for seed in range(10):
+        with pytest.raises(exercises.Wrong, match="0 is allowed"):
+            test(Answer(lambda n: max(n, 1)), np.random.default_rng(seed))
+
+
+def test_a_print_in_an_answer_shows_once(total, capsys):
+    lk.check("99.1", lambda x: print("here") or x.sum())
+    assert capsys.readouterr().out == "here\n"
 
 
 def test_a_students_text_stays_text(total):

@@ -1,63 +1,91 @@
-"""Every check accepts its solution, rejects plausible mistakes and knows a blank."""
+"""Every check accepts right answers, names the mistake in wrong ones and knows a blank.
 
+Each file in ``answers`` lists RIGHT answers, and WRONG ones with words that the reason must
+contain. An answer is a function, or a dictionary of replacements to make in the solution.
+Set CHECK_SEEDS to try each on more inputs.
+"""
+
+import ast
+import os
 import runpy
+from functools import cache
 from pathlib import Path
 
-import nbformat
 import pytest
 
 import lecturekit as lk
 from lecturekit.classroom.exercises import exercises_of, lessons_with_exercises
-from tools.derive import is_worked_answer
+from tools.mutate import notebook_code
 
 ROOT = Path(__file__).parents[2]
-every_lesson = pytest.mark.parametrize("lesson", lessons_with_exercises())
+SEEDS = range(int(os.environ.get("CHECK_SEEDS", "10")))
+every_exercise = pytest.mark.parametrize(
+    "id", [id for lesson in lessons_with_exercises() for id in exercises_of(lesson)]
+)
+pytestmark = pytest.mark.filterwarnings("ignore")
 
 
-def answers_in(folder, lesson, monkeypatch):
+@pytest.fixture(autouse=True)
+def lesson_data(id, require_lesson_data):
+    require_lesson_data(id[:2])
+
+
+@cache
+def notebook(folder, lesson):
     (path,) = ROOT.glob(f"{folder}/{lesson}_*.ipynb")
-    answers, namespace = {}, {}
-    with monkeypatch.context() as patch:
-        patch.setattr(lk, "check", answers.__setitem__)
-        for cell in nbformat.read(path, as_version=4).cells:
-            if cell.cell_type == "code" and not is_worked_answer(cell):
-                exec(cell.source, namespace)
-    assert list(answers) == list(exercises_of(lesson))
-    return answers
+    namespace, functions = notebook_code(path)
+    assert list(functions) == list(exercises_of(lesson))
+    return namespace, functions
 
 
-@every_lesson
-def test_solutions_are_right_on_fresh_inputs(lesson, monkeypatch, require_lesson_data):
-    require_lesson_data(lesson)
-    for id, answer in answers_in("solutions", lesson, monkeypatch).items():
-        for seed in range(3):
+def as_written(id, replacements, folder="solutions"):
+    namespace, functions = notebook(folder, id[:2])
+    source, defined = ast.unparse(functions[id]), {}
+    for old, new in replacements.items():
+        assert old in source
+        source = source.replace(old, new)
+    exec(source, namespace, defined)
+    return defined[functions[id].name]
+
+
+def listed(kind, id):
+    answers = runpy.run_path(str(Path(__file__).parent / "answers" / f"lesson{id[:2]}.py"))[kind]
+    return [
+        (as_written(id, answer) if isinstance(answer, dict) else answer, *words)
+        for exercise, answer, *words in answers
+        if exercise == id
+    ]
+
+
+@every_exercise
+def test_right_answers_pass_however_they_are_written(id):
+    others = [answer for (answer,) in listed("RIGHT", id)]
+    assert len(others) >= 2
+    for number, answer in enumerate([as_written(id, {}), *others]):
+        for seed in SEEDS:
             verdict = lk.check(id, answer, rng=seed)
-            assert verdict.status == "right", verdict
+            assert verdict.status == "right", (number, seed, verdict)
 
 
-@every_lesson
-def test_untouched_exercises_are_not_attempted(lesson, monkeypatch, require_lesson_data):
-    require_lesson_data(lesson)
-    for id, answer in answers_in("exercises", lesson, monkeypatch).items():
-        assert lk.check(id, answer, rng=0).status == "not attempted", id
-
-
-@every_lesson
-def test_plausible_mistakes_are_rejected_for_their_reason(lesson, require_lesson_data):
-    require_lesson_data(lesson)
-    path = Path(__file__).parent / "wrong_answers" / f"lesson{lesson}.py"
-    mistakes = runpy.run_path(str(path))["WRONG"]
-    assert {id for id, _, _ in mistakes} == set(exercises_of(lesson))
-    for id, answer, words in mistakes:
-        for seed in range(2):
+@every_exercise
+def test_wrong_answers_fail_for_their_reason(id):
+    mistakes = listed("WRONG", id)
+    assert len(mistakes) >= 3
+    for answer, words in mistakes:
+        for seed in SEEDS:
             verdict = lk.check(id, answer, rng=seed)
-            assert verdict.status == "wrong", verdict
-            assert words in verdict.reason
+            assert verdict.status == "wrong", (words, seed)
+            assert words in verdict.reason, (words, seed)
 
 
-@every_lesson
-def test_hints_come_in_steps(lesson):
-    for id, exercise in exercises_of(lesson).items():
-        assert len(exercise.hints) >= 2
-        assert exercise.hints[1] in repr(lk.hint(id, 2))
-        assert exercise.hints[1] not in repr(lk.hint(id))
+@every_exercise
+def test_an_untouched_exercise_is_not_attempted(id):
+    assert lk.check(id, as_written(id, {}, "exercises"), rng=0).status == "not attempted"
+
+
+@every_exercise
+def test_hints_come_in_steps(id):
+    hints = exercises_of(id[:2])[id].hints
+    assert len(hints) >= 2
+    assert hints[1] in repr(lk.hint(id, 2))
+    assert hints[1] not in repr(lk.hint(id))

@@ -1,18 +1,26 @@
 """Checks for the lesson on inference and prediction."""
 
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import optimize
 
 from lecturekit.arrays import Array
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
+from lecturekit.classroom.cases import Case, groups_of, on_cases, short_numbers
+from lecturekit.classroom.exercises import exercise
 
 
 def _predict(X_train: Array, y_train: Array, X_new: Array) -> Array:
     mean = X_train.mean(axis=0)
     return y_train.mean() + (X_new - mean) @ np.linalg.lstsq(X_train - mean, y_train)[0]
+
+
+def _misses(X: Array, y: Array, folds: Array) -> Array:
+    """The errors of held-out predictions, with a row for each fold."""
+    held_out = np.equal.outer(np.unique(folds), folds)
+    return np.array([y[fold] - _predict(X[~fold], y[~fold], X[fold]) for fold in held_out])
 
 
 @exercise(
@@ -24,22 +32,24 @@ def _predict(X_train: Array, y_train: Array, X_new: Array) -> Array:
         "The mean of an array of True and False is the share of True.",
     ],
 )
-def sensitivity_specificity(answer: Any, rng: Generator) -> None:
-    for _ in range(3):
-        counts = rng.integers([30, 5, 15, 100], [50, 12, 25, 150])
-        outcome = rng.permutation(np.repeat(np.arange(4), counts))
-        found, missed, false_alarms, cleared = counts
-        right = np.array([found / (found + missed), cleared / (cleared + false_alarms)])
-        mistakes = {
-            "Return sensitivity first, then specificity.": right[::-1],
-            "Specificity is the share of the healthy with no alarm.": [right[0], 1 - right[1]],
-            "Divide by the number of sick or of healthy people, not of alarms.": [
-                found / (found + false_alarms),
-                cleared / (cleared + missed),
-            ],
-            "Return shares between 0 and 1, not percentages.": 100 * right,
-        }
-        expect_close(answer(outcome < 2, outcome % 2 == 0), right, mistakes=mistakes)
+@on_cases()
+def sensitivity_specificity(rng: Generator) -> Iterator[Case]:
+    found, missed, false_alarms, cleared = rng.choice([1, 2, 3, 4, 5, 7], 4, replace=False)
+    outcome = groups_of(rng, found, missed, false_alarms, cleared)
+    right = np.array([found / (found + missed), cleared / (cleared + false_alarms)])
+    mistakes = {
+        "Return sensitivity first, then specificity.": right[::-1],
+        "Specificity is the share of the healthy with no alarm.": [right[0], 1 - right[1]],
+        "Divide by the number of sick or of healthy people, not of alarms.": [
+            found / (found + false_alarms),
+            cleared / (cleared + missed),
+        ],
+        "Divide by the number of sick or of healthy people, not of all patients.": (
+            np.array([found, cleared]) / len(outcome)
+        ),
+        "Return shares between 0 and 1, not percentages.": 100 * right,
+    }
+    yield Case((outcome < 2, outcome % 2 == 0), right, mistakes)
 
 
 @exercise(
@@ -50,17 +60,17 @@ def sensitivity_specificity(answer: Any, rng: Generator) -> None:
         "np.linalg.lstsq(design, y)[0] gives b, and design @ b the fitted values.",
     ],
 )
-def residuals(answer: Any, rng: Generator) -> None:
-    for p in (1, 4):
-        X = rng.normal(1, 1, size=(25, p))
-        y = 5 + X.sum(axis=1) + rng.normal(size=25)
+@on_cases()
+def residuals(rng: Generator) -> Iterator[Case]:
+    for n, p in ((4, 1), (8, 3)):
+        X, y = short_numbers(rng, n, p), short_numbers(rng, n)
         fitted = _predict(X, y, X)
         mistakes = {
             "A residual is observed minus fitted, not the reverse.": fitted - y,
             "Those are the fitted values. Subtract them from y.": fitted,
             "The intercept is missing. Add a column of ones.": y - X @ np.linalg.lstsq(X, y)[0],
         }
-        expect_close(answer(X, y), y - fitted, mistakes=mistakes)
+        yield Case((X, y), y - fitted, mistakes)
 
 
 @exercise(
@@ -71,15 +81,15 @@ def residuals(answer: Any, rng: Generator) -> None:
         "Fill one array with every row's held-out prediction. Then compare it with y.",
     ],
 )
-def cv_error(answer: Any, rng: Generator) -> None:
-    for count in (3, 5):
-        X, folds = rng.normal(size=(30, 3)), rng.permutation(30) % count
-        y = X[:, 0] + rng.normal(0, 3, size=30)
-        held_out, backwards = np.empty(30), []
-        for fold in np.equal.outer(np.arange(count), folds):
-            held_out[fold] = _predict(X[~fold], y[~fold], X[fold])
-            backwards.append(y[~fold] - _predict(X[fold], y[fold], X[~fold]))
-        right = np.mean((y - held_out) ** 2)
+@on_cases()
+def cv_error(rng: Generator) -> Iterator[Case]:
+    for count, p in ((3, 1), (5, 2)):
+        X, y = short_numbers(rng, 2 * count, p), short_numbers(rng, 2 * count)
+        folds = groups_of(rng, *[2] * count)
+        squares = _misses(X, y, folds) ** 2
+        right = squares.mean()
+        held_out = np.equal.outer(np.arange(count), folds)
+        backwards = [y[~fold] - _predict(X[fold], y[fold], X[~fold]) for fold in held_out]
         mistakes = {
             "The model saw the rows it was scored on. Leave the fold out of the fit.": np.mean(
                 (y - _predict(X, y, X)) ** 2
@@ -87,8 +97,10 @@ def cv_error(answer: Any, rng: Generator) -> None:
             "Learn from the other folds, and score on this one.": np.mean(np.square(backwards)),
             "Return the mean squared error, without the root.": np.sqrt(right),
             "Average over the folds; do not add them up.": count * right,
+            "That is the error of the last fold alone. Use every fold.": squares[-1].mean(),
+            "The last fold is left out. The folds count from 0.": squares[:-1].mean(),
         }
-        expect_close(answer(X, y, folds), right, mistakes=mistakes)
+        yield Case((X, y, folds), right, mistakes)
 
 
 @exercise(
@@ -99,18 +111,52 @@ def cv_error(answer: Any, rng: Generator) -> None:
         "np.argmin gives the position of the smallest entry.",
     ],
 )
-def error_to_report(answer: Any, rng: Generator) -> None:
-    for _ in range(3):
-        validation = rng.uniform(0.05, 0.3, size=12)
-        test = rng.uniform(0.05, 0.3, size=12)
-        test[np.argsort(validation)[rng.integers(1, 11)]] = 0.02
-        mistakes = {
-            "You chose on the test set, so this error is too good.": test.min(),
-            "The winner's validation error is flattered by the choice.": validation.min(),
-            "These are errors, so the smallest wins.": test[validation.argmax()],
-            "Return the winner's test error, not its position.": validation.argmin(),
-        }
-        expect_close(answer(validation, test), test[validation.argmin()], mistakes=mistakes)
+@on_cases(rounds=20)
+def error_to_report(rng: Generator) -> Iterator[Case]:
+    validation, test = rng.choice(np.arange(5, 40), (2, 4), replace=False) / 100
+    mistakes = {
+        "You chose on the test set, so this error is too good.": test.min(),
+        "The winner's validation error is flattered by the choice.": validation.min(),
+        "These are errors, so the smallest wins.": test[validation.argmax()],
+        "Return the winner's test error, not its position.": validation.argmin(),
+        "The test set must have no say in the choice.": test[np.argmin(validation + test)],
+    }
+    yield Case((validation, test), test[validation.argmin()], mistakes)
+
+
+def _around_the_limit(folds: Array, rng: Generator) -> tuple[Array, Array]:
+    """X and y, where one feature is the best, and two fall just either side of the 5%."""
+    best = rng.permutation(len(folds)).astype(float)
+    y = (20 * best + short_numbers(rng, len(folds))).round()
+    residuals = y - _predict(best[:, None], y, best[:, None])
+
+    def excess(blur: float, ratio: float) -> float:
+        blurred = best - blur * residuals
+        errors = [np.mean(_misses(x[:, None], y, folds) ** 2) for x in (blurred, best)]
+        return errors[0] - ratio * errors[1]
+
+    blurs = [optimize.brentq(excess, 0, 1, (ratio,), xtol=1e-6) for ratio in (1.048, 1.052)]
+    return rng.permutation([best - blur * residuals for blur in (0, *blurs)]).T, y
+
+
+def _good_sets(X: Array, y: Array, folds: Array, size: int) -> Case:
+    sets = np.array(list(combinations(range(X.shape[1]), size)))
+    errors = np.array([np.mean(_misses(X[:, s], y, folds) ** 2) for s in sets])
+    training = np.array([np.mean((y - _predict(X[:, s], y, X[:, s])) ** 2) for s in sets])
+    ratios = errors / errors.min()
+    mistakes = {
+        "That is the best set alone. Keep all within 5% of it.": sets[ratios == 1],
+        "That is every set. Keep those within 5% of the best.": sets,
+        "5% above the best is 1.05 times its error, not 0.05 more.": (
+            sets[errors <= errors.min() + 0.05]
+        ),
+        "Compare cross-validated errors, not errors on the rows that were fitted.": (
+            sets[training <= 1.05 * training.min()]
+        ),
+    }
+    listed = ", ".join(f"{s.tolist()}: {r - 1:.1%}" for s, r in zip(sets, ratios, strict=True))
+    note = f"The errors of the sets are above the best by {listed}."
+    return Case((X, y, folds, size), sets[ratios <= 1.05], mistakes, note)
 
 
 @exercise(
@@ -121,25 +167,9 @@ def error_to_report(answer: Any, rng: Generator) -> None:
         "Store cv_error for each set in a dictionary. Keep those at most 1.05 times the least.",
     ],
 )
-def good_models(answer: Any, rng: Generator) -> None:
-    n, folds = 200, np.arange(200) % 5
-    for size in (1, 2):
-        hidden = rng.normal(size=(n, 2))
-        # Two near-copies of each cause, and one feature of noise.
-        X = np.repeat(hidden, 2, axis=1) + rng.normal(0, 0.001, size=(n, 4))
-        X = np.column_stack([X, rng.normal(size=n)])[:, rng.permutation(5)]
-        y = hidden @ [3, 1.5] + rng.normal(size=n)
-        errors = {}
-        for subset in combinations(range(5), size):
-            few = X[:, list(subset)]
-            misses = [
-                y[folds == k] - _predict(few[folds != k], y[folds != k], few[folds == k])
-                for k in range(5)
-            ]
-            errors[subset] = np.mean(np.square(misses))
-        right = {subset for subset in errors if errors[subset] <= 1.05 * min(errors.values())}
-        given = list(answer(X, y, folds, size))
-        expect(given, "Your list is empty, but the best set is always within 5% of itself.")
-        found = {tuple(sorted(row)) for row in numbers(given, (len(given), size)).tolist()}
-        expect(found >= right, "Some good sets are missing. Keep all within 5% of the best.")
-        expect(found == right, "Some of your sets are more than 5% worse than the best.")
+@on_cases(rounds=2, form=lambda sets: sorted(map(sorted, sets)))
+def good_models(rng: Generator) -> Iterator[Case]:
+    folds = groups_of(rng, 3, 3, 3)
+    yield _good_sets(*_around_the_limit(folds, rng), folds, 1)
+    for size in (2, 3):
+        yield _good_sets(rng.normal(size=(90, 5)), rng.normal(size=90), np.arange(90) % 3, size)

@@ -1,15 +1,14 @@
 """Checks for the lesson on univariate filters."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
-from scipy.stats import rankdata
-from sklearn.neighbors import NearestCentroid
+from scipy import stats
 
-import lecturekit as lk
-from lecturekit.arrays import Array
-from lecturekit.classroom.exercises import exercise, expect_close
+from lecturekit.arrays import Array, row_squares
+from lecturekit.classroom.cases import Case, groups_of, on_cases
+from lecturekit.classroom.exercises import exercise
 
 
 @exercise(
@@ -20,15 +19,17 @@ from lecturekit.classroom.exercises import exercise, expect_close
         "Each of the pi0 * m true nulls has the chance t of a p-value at or below t.",
     ],
 )
-def false_alarms(answer: Any, rng: Generator) -> None:
-    m, pi0, t = int(rng.integers(1000, 20_000)), rng.uniform(0.6, 0.9), rng.uniform(0.01, 0.1)
+@on_cases()
+def false_alarms(rng: Generator) -> Iterator[Case]:
+    m, pi0, t = rng.integers([1000, 60, 1], [20_000, 95, 11]).tolist()
+    pi0, t = pi0 / 100, t / 100
     mistakes = {
         "Only the true nulls can be false alarms, and they are a share pi0 of the tests.": m * t,
         "pi0 is the share of true nulls, not of real features.": (1 - pi0) * m * t,
         "That is a share of the tests. Return their number.": pi0 * t,
         "An expected number need not be whole, so do not round it.": round(pi0 * m * t),
     }
-    expect_close(answer(m, pi0, t), pi0 * m * t, mistakes=mistakes)
+    yield Case((m, pi0, t), pi0 * m * t, mistakes)
 
 
 @exercise(
@@ -39,21 +40,28 @@ def false_alarms(answer: Any, rng: Generator) -> None:
         "np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum() gives them all.",
     ],
 )
-def chi_squared(answer: Any, rng: Generator) -> None:
-    for shape in ((3, 2), (4, 3)):
+@on_cases()
+def chi_squared(rng: Generator) -> Iterator[Case]:
+    for shape in ((2, 2), (3, 2), (3, 4)):
         table = rng.integers(5, 40, size=shape)
-        feature, y = (index.ravel().repeat(table.ravel()) for index in np.indices(shape))
-        expected, even = np.outer(table.sum(1), table.sum(0)) / table.sum(), table.mean()
+        expected, even = stats.contingency.expected_freq(table), table.mean()
+        squares = (table - expected) ** 2
         mistakes = {
-            "Divide by the expected count, not the observed.": np.sum(
-                (table - expected) ** 2 / table
-            ),
+            "Divide by the expected count, not the observed.": np.sum(squares / table),
             "Expected counts are not all equal: use the row and column totals.": (
                 np.sum((table - even) ** 2 / even)
             ),
+            "SciPy changes the statistic of a 2 × 2 table unless you pass correction=False.": (
+                stats.chi2_contingency(table).statistic
+            ),
         }
-        right = lk.chi_squared(feature[:, None], y).statistic[0]
-        expect_close(answer(table), right, mistakes=mistakes)
+        yield Case((table,), np.sum(squares / expected), mistakes)
+
+
+def _h(values: Array, y: Array) -> Array:
+    centred = values - values.mean(axis=0)
+    between = sum(centred[y == k].sum(axis=0) ** 2 / np.sum(y == k) for k in np.unique(y))
+    return (len(y) - 1) * between / np.sum(centred**2, axis=0)
 
 
 @exercise(
@@ -65,25 +73,53 @@ def chi_squared(answer: Any, rng: Generator) -> None:
         "The denominator is np.sum((ranks - ranks.mean(axis=0)) ** 2, axis=0).",
     ],
 )
-def kruskal(answer: Any, rng: Generator) -> None:
-    y = rng.permutation(np.repeat([0, 1, 2], [6, 10, 14]))
-    X = np.round(rng.exponential(3, size=(30, 4)) + y[:, None])
-    H, ranks = lk.kruskal(X, y).statistic, rankdata(X, axis=0)
+@on_cases()
+def kruskal(rng: Generator) -> Iterator[Case]:
+    for sizes, p in (((3, 5), 2), ((2, 3, 4), 3)):
+        y, N = groups_of(rng, *sizes), sum(sizes)
+        X = np.column_stack([rng.permutation([1.0, 1, 2, 4, 4, 4, 5, 7, 12])[:N] for _ in range(p)])
+        ranks = stats.rankdata(X, axis=0)
+        H = _h(ranks, y)
+        mistakes = {
+            "Measure the denominator from the overall mean rank, not each class's.": (
+                (N - 1) * H / (N - 1 - H)
+            ),
+            "Replace the values by their ranks first.": _h(X, y),
+            "Tied values must share their mean rank.": _h(X.argsort(axis=0).argsort(axis=0), y),
+            "Rank each column on its own: axis=0.": _h(stats.rankdata(X).reshape(X.shape), y),
+            "The shortcut 12 / (N (N + 1)) holds only without ties. Use the formula as given.": (
+                H * ranks.var(axis=0, ddof=1) * 12 / (N * (N + 1))
+            ),
+            "Multiply by N − 1, not N.": H * N / (N - 1),
+        }
+        yield Case((X, y), H, mistakes)
 
-    def h_of(values: Array) -> Array:
-        F = lk.anova(values, y).statistic
-        return 29 * 2 * F / (2 * F + 27)
 
+def _list_at(p: Array, level: float) -> Case:
+    m, rank = len(p), stats.rankdata(p, "max")
+
+    def up_to_last(passes: Array) -> Array:
+        return p <= p[passes].max(initial=-1)
+
+    passes = p <= level * rank / m
+    right = up_to_last(passes)
     mistakes = {
-        "Measure the denominator from the overall mean rank, not each class's.": 29 * H / (29 - H),
-        "Replace the values by their ranks first.": h_of(X),
-        "Tied values must share their mean rank.": h_of(X.argsort(axis=0).argsort(axis=0)),
-        "The shortcut 12 / (N (N + 1)) holds only without ties. Use the formula as given.": (
-            H * ranks.var(axis=0, ddof=1) * 12 / (30 * 31)
+        "Keep everything up to the last p-value that passes, even one that fails its own bound.": (
+            passes
         ),
-        "Multiply by N − 1, not N.": H * 30 / 29,
+        "Do not stop at the first p-value that fails. A later one may pass.": (
+            p < p[~passes].min(initial=2)
+        ),
+        "Count i from 1, not from 0.": up_to_last(p <= level * (rank - 1) / m),
+        "That is the plain p-value rule. The bound for the i-th is level * i / m.": p <= level,
+        "That is Bonferroni's rule, level / m. The bound for the i-th is i times that.": (
+            p <= level / m
+        ),
+        "An estimated FDR that equals the level is allowed.": up_to_last(p < level * rank / m),
+        "The last p-value that passes is on the list too.": p < p[passes].max(initial=-1),
+        "Return the answers in the order of p, not in sorted order.": np.sort(right)[::-1],
     }
-    expect_close(answer(X, y), H, mistakes=mistakes)
+    return Case((p, level), right, mistakes)
 
 
 @exercise(
@@ -95,21 +131,41 @@ def kruskal(answer: Any, rng: Generator) -> None:
         "cut = sorted_p[passes].max() if passes.any() else -1, then return p <= cut.",
     ],
 )
-def benjamini_hochberg(answer: Any, rng: Generator) -> None:
-    m, level = 20, rng.uniform(0.05, 0.15)
-    # In steps of level / m: the second and third smallest fail their own bounds, the fifth passes.
-    p = rng.permutation([0.5, 2.5, 3.2, 3.6, 4.5, 6.5, *rng.uniform(40, 130, m - 6)]) * level / m
-    rank, right = rankdata(p), lk.qvalues(p, pi0=1) <= level
+@on_cases(rounds=8)
+def benjamini_hochberg(rng: Generator) -> Iterator[Case]:
+    # Exactly on a bound, in numbers that a computer holds exactly; no discovery; nothing else.
+    for p in ([0.09, 0.125, 0.4, 0.7], [0.07, 0.2, 0.4, 0.7], [0.1, 0.15, 0.2, 0.24]):
+        yield _list_at(rng.permutation(p), 0.25)
+    for m, level in ((5, 0.1), (10, 0.05)):
+        # Each p-value is just above or just below the bound of one of its neighbours.
+        steps = np.arange(1, m + 1) + rng.integers(0, 3, m) + rng.choice([-0.02, 0.02], m)
+        yield _list_at(rng.permutation(steps * level / m).round(6), level)
+
+
+def _predictions(X: Array, y: Array, fold: Array, k: int) -> Case:
+    def predicted(filtered: str = "others", fitted: str = "others", sign: int = -1) -> Array:
+        classes = np.empty(len(y), int)
+        for own in np.equal.outer(np.unique(fold), fold):
+            rows = {"others": ~own, "own": own, "all": own | ~own}
+            # In one set of rows, F and the share of variance between classes rank alike.
+            F = _h(X[rows[filtered]], y[rows[filtered]])
+            kept = X[:, np.argsort(sign * F)[:k]]
+            means = np.array([kept[rows[fitted] & (y == c)].mean(axis=0) for c in (0, 1)])
+            classes[own] = row_squares(kept[own, None] - means).argmin(axis=1)
+        return classes
+
+    right = predicted()
     mistakes = {
-        "Keep everything up to the last p-value that passes, even one that fails its own bound.": (
-            p <= level * rank / m
+        "The filter saw the held-out rows. Select again inside each fold.": predicted("all"),
+        "The filter saw only the held-out rows. Select on the others.": predicted("own"),
+        "The classifier saw the held-out rows. Fit it on the others.": predicted(fitted="all"),
+        "Both the filter and the classifier saw the held-out rows.": predicted("all", "all"),
+        "You kept the smallest F. Keep the largest.": predicted(sign=1),
+        "Return the predictions in the order of the rows, not fold by fold.": (
+            right[np.argsort(fold, kind="stable")]
         ),
-        "Do not stop at the first failure, and count i from 1.": rank == 1,
-        "That is the plain p-value rule. The bound for the i-th is level * i / m.": p <= level,
-        "Return the answers in the order of p, not in sorted order.": np.sort(right)[::-1],
     }
-    expect_close(answer(p, level), right, mistakes=mistakes)
-    expect_close(answer(0.5 + p / 2, level), np.zeros(m), what="With no small p-value, your result")
+    return Case((X, y, fold, k), right, mistakes)
 
 
 @exercise(
@@ -121,20 +177,8 @@ def benjamini_hochberg(answer: Any, rng: Generator) -> None:
         "Fit on X[train][:, best], and store the predictions for X[~train][:, best].",
     ],
 )
-def close_the_leak(answer: Any, rng: Generator) -> None:
-    X, y, fold = rng.normal(size=(60, 500)), np.arange(60) % 2, np.arange(60) % 3
-
-    def predictions(filter_sees_all: bool, model_sees_all: bool = False) -> Array:
-        predicted = np.empty(60)
-        for held_out in (fold == f for f in range(3)):
-            chosen_on, fitted_on = ~held_out | filter_sees_all, ~held_out | model_sees_all
-            kept = X[:, np.argsort(-lk.anova(X[chosen_on], y[chosen_on]).statistic)[:10]]
-            model = NearestCentroid().fit(kept[fitted_on], y[fitted_on])
-            predicted[held_out] = model.predict(kept[held_out])
-        return predicted
-
-    mistakes = {
-        "The filter saw the held-out rows. Select again inside each fold.": predictions(True),
-        "The classifier saw the held-out rows. Fit it on the others.": predictions(False, True),
-    }
-    expect_close(answer(X, y, fold, 10), predictions(False), mistakes=mistakes)
+@on_cases(rounds=2)
+def close_the_leak(rng: Generator) -> Iterator[Case]:
+    for folds, each, p, k in ((2, 2, 3, 1), (2, 2, 4, 2), (3, 2, 4, 2), (4, 6, 100, 10)):
+        fold, y = np.divmod(groups_of(rng, *[each] * 2 * folds), 2)
+        yield _predictions(rng.normal(size=(len(y), p)), y, fold, k)

@@ -1,13 +1,15 @@
 """Checks for the lesson on multivariate filters."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
-import lecturekit as lk
 from lecturekit.arrays import Array
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
+from lecturekit.classroom.cases import Case, groups_of, on_cases
+from lecturekit.classroom.exercises import exercise
 
 
 @exercise(
@@ -18,8 +20,9 @@ from lecturekit.classroom.exercises import exercise, expect, expect_close, numbe
         "Find the chance that every subset misses the pair, and subtract it from 1.",
     ],
 )
-def chance_to_meet(answer: Any, rng: Generator) -> None:
-    p, s, subsets = rng.integers([200, 10, 50], [400, 30, 200]).tolist()
+@on_cases()
+def chance_to_meet(rng: Generator) -> Iterator[Case]:
+    p, s, subsets = rng.integers([20, 3, 5], [60, 9, 30]).tolist()
     once = s * (s - 1) / (p * (p - 1))
     mistakes = {
         "That is the chance for one subset only.": once,
@@ -29,7 +32,7 @@ def chance_to_meet(answer: Any, rng: Generator) -> None:
             1 - (1 - (s / p) ** 2) ** subsets
         ),
     }
-    expect_close(answer(p, s, subsets), 1 - (1 - once) ** subsets, mistakes=mistakes)
+    yield Case((p, s, subsets), 1 - (1 - once) ** subsets, mistakes)
 
 
 @exercise(
@@ -40,28 +43,28 @@ def chance_to_meet(answer: Any, rng: Generator) -> None:
         "Leave out the empty cells with a mask, seen = P > 0, before taking the logarithm.",
     ],
 )
-def mutual_information(answer: Any, rng: Generator) -> None:
-    from sklearn.metrics import mutual_info_score
+@on_cases()
+def mutual_information(rng: Generator) -> Iterator[Case]:
+    full, sparse = rng.integers(1, 20, size=(2, 3)), rng.integers(1, 20, size=(3, 3))
+    sparse[tuple(rng.integers(3, size=2))] = 0
+    for table in (full, sparse):
+        P = table / table.sum()
+        terms = P * np.log(P / stats.contingency.expected_freq(P))
+        right = np.nansum(terms)
+        mistakes = {
+            "Use the natural logarithm, np.log.": right / np.log(2),
+            "Weight each cell by its share, not by its count.": right * table.sum(),
+            "An empty cell must add 0, but 0 × log(0) is not a number.": terms.sum(),
+        }
+        yield Case((table,), right, mistakes)
 
-    table = rng.integers(1, 20, size=(3, 2)) + [[40, 0], [0, 0], [0, 40]]
-    right = mutual_info_score(None, None, contingency=table)
-    mistakes = {
-        "Use the natural logarithm, np.log.": right / np.log(2),
-        "Weight each cell by its share, not by its count.": right * table.sum(),
-    }
-    expect_close(answer(table), right, mistakes=mistakes)
-    table[1, 0] = 0
-    with np.errstate(divide="ignore", invalid="ignore"):
-        found = answer(table)
-    expect(np.all(np.isfinite(found)), "An empty cell must add 0, but log(0) is not a number.")
-    expect_close(found, mutual_info_score(None, None, contingency=table))
 
-
-def _picks(relevance: Array, shared: Array, k: int, combine: Any) -> list[int]:
+def _picks(relevance: Array, shared: Array, k: int, cost: Any, again: bool = False) -> list[int]:
     chosen = [int(relevance.argmax())]
     while len(chosen) < k:
-        gain = relevance - combine(shared[chosen])
-        gain[chosen] = -np.inf
+        gain = relevance - cost(shared[chosen])
+        if not again:
+            gain[chosen] = -np.inf
         chosen.append(int(gain.argmax()))
     return chosen
 
@@ -75,21 +78,34 @@ def _picks(relevance: Array, shared: Array, k: int, combine: Any) -> list[int]:
         "Set the gain of the chosen features to -np.inf before taking argmax.",
     ],
 )
-def mrmr(answer: Any, rng: Generator) -> None:
-    relevance, shared = rng.uniform(0, 0.5, 40), rng.random((40, 40))
-    shared = (shared + shared.T) / 2
-    np.fill_diagonal(shared, 1)
-    found = numbers(answer(relevance, shared, 20), (20,))
-    expect(len(set(found)) == 20, "A feature was picked twice. Rule out those already chosen.")
-    right = _picks(relevance, shared, 20, lambda rows: rows.mean(axis=0))
+@on_cases(rounds=20)
+def mrmr(rng: Generator) -> Iterator[Case]:
+    p, k = int(rng.integers(5, 8)), int(rng.integers(3, 6))
+    # The thousandths rule out ties, since means of up to four tenths differ by 1/120 or more.
+    relevance = rng.integers(1, 7, p) / 10 + rng.permutation(p) / 1000
+    shared = np.triu(rng.integers(0, 10, (p, p)) / 10, 1)
+    shared += shared.T + np.eye(p)
+
+    def mean(rows: Array) -> Array:
+        return rows.mean(axis=0)
+
     slips = {
         "Take the mean redundancy, not the sum.": lambda rows: rows.sum(axis=0),
+        "Take the mean redundancy, not the largest.": lambda rows: rows.max(axis=0),
         "Compare with all the chosen features, not only the last.": lambda rows: rows[-1],
         "That is the order of relevance alone. Subtract the redundancy.": lambda rows: 0,
+        "Subtract the redundancy; do not add it.": lambda rows: -mean(rows),
     }
-    mistakes = {reason: _picks(relevance, shared, 20, slip) for reason, slip in slips.items()}
+    right, repeating = (_picks(relevance, shared, k, mean, again) for again in (False, True))
+    mistakes = {reason: _picks(relevance, shared, k, slip) for reason, slip in slips.items()}
+    mistakes["A feature was picked twice. Rule out those already chosen."] = repeating
     mistakes["Return the features in the order in which they were picked."] = sorted(right)
-    expect_close(found, right, mistakes=mistakes)
+    yield Case((relevance, shared, k), right, mistakes)
+
+
+def _neighbours(Z: Array, y: Array, i: int, k: int, power: int = 1, skip: int = 1) -> Array:
+    order = np.sum(np.abs(Z - Z[i]) ** power, axis=1).argsort()[skip:]
+    return np.array([order[(y[order] == y[i]) == same][:k] for same in (True, False)])
 
 
 @exercise(
@@ -101,22 +117,26 @@ def mrmr(answer: Any, rng: Generator) -> None:
         "order[y[order] == y[i]][:k] are the hits.",
     ],
 )
-def nearest(answer: Any, rng: Generator) -> None:
-    Z, y = rng.random((80, 12)), np.arange(80) % 2
-    for i in rng.choice(80, 10, replace=False).tolist():
-        found = np.sort(numbers(answer(Z, y, i, 5), (2, 5), "The pair (hits, misses)"))
-        expect(i not in found, "Row i must not be its own near-hit.")
-        right, euclidean = (
-            np.sort([order[(y[order] == y[i]) == same][:5] for same in (True, False)])
-            for order in (
-                np.sum(np.abs(Z - Z[i]) ** power, axis=1).argsort()[1:] for power in (1, 2)
-            )
-        )
+@on_cases(rounds=10, form=np.sort)
+def nearest(rng: Generator) -> Iterator[Case]:
+    for sizes, p, k in (((3, 4), 2, 1), ((5, 6), 3, 3)):
+        y = groups_of(rng, *sizes)
+        Z, i = rng.random((len(y), p)), int(rng.integers(len(y)))
+        right = _neighbours(Z, y, i, k)
         mistakes = {
-            "Use the Manhattan distance: add absolute differences, not squares.": euclidean,
+            "Row i must not be its own near-hit.": _neighbours(Z, y, i, k, skip=0),
+            "Use the Manhattan distance: add absolute differences, not squares.": (
+                _neighbours(Z, y, i, k, power=2)
+            ),
             "Return the hits first, then the misses.": right[::-1],
         }
-        expect_close(found, right, mistakes=mistakes, what="Once sorted, your result")
+        yield Case((Z, y, i, k), right, mistakes)
+
+
+def _weights(Z: Array, y: Array, k: int, searched: Array, **how: int) -> Array:
+    near = np.array([_neighbours(searched, y, i, k, **how) for i in range(len(y))])
+    hits, misses = np.abs(Z[near] - Z[:, None, None]).mean(axis=(0, 2))
+    return misses - hits
 
 
 @exercise(
@@ -128,16 +148,22 @@ def nearest(answer: Any, rng: Generator) -> None:
         "Divide the total by the number of rows.",
     ],
 )
-def relieff(answer: Any, rng: Generator) -> None:
-    y = np.arange(40) % 2
-    X = (rng.normal(size=(40, 4)) + np.outer(y, [2, 1, 0, 0])) * [1, 10, 100, 1000]
-    right, found = lk.ReliefF(n_neighbors=3).fit(X, y).scores_, answer(X, y, 3)
-    mistakes = {
-        "The signs are swapped: differences from the misses count in favour.": -right,
-        "Divide by the number of rows.": 40 * right,
-        "Take the mean over the k neighbours, not the sum.": 3 * right,
-        "Take means over the k neighbours and over the rows, not sums.": 120 * right,
-    }
-    if not any(np.allclose(numbers(found, (4,)), value) for value in mistakes.values()):
-        expect(np.abs(found).max() <= 1, "A weight is beyond ±1. Scale each feature by its range.")
-    expect_close(found, right, mistakes=mistakes)
+@on_cases(rounds=2)
+def relieff(rng: Generator) -> Iterator[Case]:
+    for sizes, p, k in (((3, 4), 2, 2), ((7, 9), 3, 3)):
+        y = groups_of(rng, *sizes)
+        X = rng.normal(size=(len(y), p)) * [1, 100, 10][:p]
+        Z, by_sd = X / np.ptp(X, axis=0), X / X.std(axis=0)
+        right = _weights(Z, y, k, Z)
+        mistakes = {
+            "The signs are swapped: differences from the misses count in favour.": -right,
+            "Divide by the number of rows.": len(y) * right,
+            "Take the mean over the k neighbours, not the sum.": k * right,
+            "Take means over the k neighbours and over the rows, not sums.": k * len(y) * right,
+            "Scale each feature by its range first.": _weights(X, y, k, X),
+            "Scale each feature by its range, not its SD.": _weights(by_sd, y, k, by_sd),
+            "Find the neighbours in the scaled features too.": _weights(Z, y, k, X),
+            "A row must not be its own near-hit.": _weights(Z, y, k, Z, skip=0),
+            "Find the neighbours by the Manhattan distance.": _weights(Z, y, k, Z, power=2),
+        }
+        yield Case((X, y, k), right, mistakes)

@@ -1,26 +1,38 @@
 """Checks for the lesson on wrappers."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
-from lecturekit.selection.boruta import verdicts
+from lecturekit.arrays import Array
+from lecturekit.classroom.cases import Case, on_cases, short_numbers
+from lecturekit.classroom.chance import (
+    CALLS,
+    LENGTH,
+    expect_shuffled,
+)
+from lecturekit.classroom.exercises import exercise, expect, numbers
 
 Score = Callable[[Iterable[int]], float]
 
 
-def _random_score(p: int, rng: Generator, slope: float = 0) -> Score:
-    """A score with an unrelated value for each subset, so that only the right search agrees."""
-    table = rng.random(2**p)
+def _subsets(p: int) -> list[tuple[int, ...]]:
+    return [subset for size in range(p + 1) for subset in combinations(range(p), size)]
+
+
+def _tabled(p: int, values: Array) -> tuple[Score, str]:
+    """A score that looks each subset up among the values, and a sentence that lists them."""
+    table = dict(zip(_subsets(p), values.tolist(), strict=True))
 
     def score(features: Iterable[int]) -> float:
-        subset = set(map(int, features))
-        return table[sum(2**j for j in subset)] + slope * len(subset)
+        return table[tuple(sorted(set(map(int, features))))]
 
-    return score
+    listed = ", ".join(f"{list(subset)}: {value}" for subset, value in table.items() if subset)
+    return score, f"Here score gives {listed}."
 
 
 @exercise(
@@ -31,17 +43,26 @@ def _random_score(p: int, rng: Generator, slope: float = 0) -> Score:
         "Add up p − step for step in range(k). Each subset is fitted once in every fold.",
     ],
 )
-def count_fits(answer: Any, rng: Generator) -> None:
-    for _ in range(3):
-        p, k, folds = rng.integers([20, 3, 3], [200, 10, 11]).tolist()
-        subsets = sum(range(p - k + 1, p + 1))
-        mistakes = {
-            "That is the number of subsets. Each is fitted once in every fold.": subsets,
-            "A chosen feature is not tried again, so each step tries one fewer.": p * k * folds,
-            "You counted one step too many.": (subsets + p - k) * folds,
-            "The first step tries all p features.": (subsets - k) * folds,
-        }
-        expect_close(answer(p, k, folds), subsets * folds, mistakes=mistakes)
+@on_cases()
+def count_fits(rng: Generator) -> Iterator[Case]:
+    p, k, folds = rng.integers([8, 2, 3], [40, 7, 11]).tolist()
+    subsets = sum(range(p - k + 1, p + 1))
+    mistakes = {
+        "That is the number of subsets. Each is fitted once in every fold.": subsets,
+        "A chosen feature is not tried again, so each step tries one fewer.": p * k * folds,
+        "You counted one step too many.": (subsets + p - k) * folds,
+        "The first step tries all p features.": (subsets - k) * folds,
+        "Do not count the model with no features.": (subsets + 1) * folds,
+    }
+    yield Case((p, k, folds), subsets * folds, mistakes)
+
+
+def _add(score: Score, p: int, k: int, *, pick: Any = max, again: bool = False) -> list[int]:
+    chosen: list[int] = []
+    for _ in range(k):
+        options = [[*chosen, j] for j in range(p) if again or j not in chosen]
+        chosen = pick(options, key=score)
+    return chosen
 
 
 @exercise(
@@ -53,33 +74,36 @@ def count_fits(answer: Any, rng: Generator) -> None:
         "chosen.append(max(remaining, key=lambda j: score(chosen + [j])))",
     ],
 )
-def forward(answer: Any, rng: Generator) -> None:
-    p, k = 9, 4
-    for _ in range(4):
-        score = _random_score(p, rng)
-        right: list[int] = []
-        for _ in range(k):
-            right.append(max((score([*right, j]), j) for j in range(p) if j not in right)[1])
-        found = numbers(answer(score, p, k), (k,), f"For k = {k}, your result").tolist()
-        if found == right:
-            continue
-        expect(len(set(found)) == k, "A feature appears twice. Try only those not chosen yet.")
-        expect(set(found) != set(right), "These are the features, but give them in order of entry.")
-        expect(
-            found != np.argsort([-score([j]) for j in range(p)])[:k].tolist(),
-            "You scored each feature alone, as a filter does. Score it with those chosen.",
-        )
-        expect_close(found, right)
+@on_cases(rounds=10)
+def forward(rng: Generator) -> Iterator[Case]:
+    for p, k in ((3, 2), (4, 3), (5, 4)):
+        # Scores can be negative, as those of an error are.
+        score, note = _tabled(p, rng.permutation(2**p) - 2 ** (p - 1))
+        right = _add(score, p, k)
+        mistakes = {
+            "A feature appears twice. Try only those not chosen yet.": (
+                _add(score, p, k, again=True)
+            ),
+            "These are the features, but give them in order of entry.": sorted(right),
+            "You scored each feature alone, as a filter does. Score it with those chosen.": (
+                np.argsort([-score([j]) for j in range(p)])[:k]
+            ),
+            "You add the worst feature. A higher score is better.": _add(score, p, k, pick=min),
+        }
+        yield Case((score, p, k), right, mistakes, note)
 
 
-def _eliminate(score: Score, p: int, *, first: bool = False, update: bool = True) -> list[int]:
+def _eliminate(score: Score, p: int, slip: str = "") -> list[int]:
     kept = list(range(p))
-    while len(kept) > 1:
-        bar = score(kept if update else range(p))
+    while len(kept) > (slip != "empty"):
+        bar = score(range(p) if slip == "old bar" else kept) + 0.5 * (slip == "tie")
         options = [[k for k in kept if k != j] for j in kept]
-        if not (harmless := [rest for rest in options if score(rest) >= bar]):
+        if slip == "first":
+            options = [rest for rest in options if score(rest) >= bar][:1] or options
+        best = (min if slip == "worst" else max)(options, key=score)
+        if score(best) < bar and slip != "no stop":
             break
-        kept = harmless[0] if first else max(harmless, key=score)
+        kept = best
     return kept
 
 
@@ -92,24 +116,25 @@ def _eliminate(score: Score, p: int, *, first: bool = False, update: bool = True
         "best = max(([k for k in kept if k != j] for j in kept), key=score)",
     ],
 )
-def backward(answer: Any, rng: Generator) -> None:
-    p = 7
-    # A steep slope makes every feature needed, or none.
-    scores = [_random_score(p, rng, slope) for slope in [2, -2] + [-0.1] * 30]
-    found = [sorted(map(int, answer(score, p))) for score in scores]
-    expect(len(found[0]) == p, "Every removal lowered the score here, so all features must stay.")
-    expect(
-        len(found[1]) == 1,
-        f"Every removal raised the score here, so one feature should remain, not {len(found[1])}.",
-    )
-    expect(
-        found != [_eliminate(score, p, update=False) for score in scores],
-        "Compare each removal with the current model, not with the model that had all features.",
-    )
-    expect(
-        found == [_eliminate(score, p) for score in scores],
-        "You kept other features. Make the best of all removals, not the first that helps.",
-    )
+@on_cases(rounds=12, form=sorted)
+def backward(rng: Generator) -> Iterator[Case]:
+    slips = {
+        "first": "Make the best of all removals, not the first that helps.",
+        "worst": "You pick the worst removal. Pick the one that leaves the highest score.",
+        "old bar": "Compare each removal with the current model, not with the one of all features.",
+        "no stop": "Stop as soon as even the best removal lowers the score.",
+        "tie": "A removal that leaves the score as it is does not lower it, so make it.",
+        "empty": "Stop when one feature is left.",
+    }
+    for p in (3, 4, 5):
+        # Subsets of one size never tie, so the best removal is clear. It can tie with no removal.
+        by_size = [rng.permutation(12)[: math.comb(p, size)] - 2 * size for size in range(p + 1)]
+        by_size[-1] += 2
+        score, note = _tabled(p, np.concatenate(by_size))
+        right = _eliminate(score, p)
+        mistakes = {reason: _eliminate(score, p, slip) for slip, reason in slips.items()}
+        mistakes["Return the features kept, not those removed."] = list(set(range(p)) - set(right))
+        yield Case((score, p), right, mistakes, note)
 
 
 @exercise(
@@ -121,19 +146,11 @@ def backward(answer: Any, rng: Generator) -> None:
     ],
 )
 def shadows(answer: Any, rng: Generator) -> None:
-    X = rng.normal(size=(40, 6))
-    original, copies = np.hsplit(numbers(answer(X, rng), (40, 12)), 2)
-    expect(np.array_equal(original, X), "The first half of the columns must be X, unchanged.")
-    expect(
-        np.array_equal(np.sort(copies, axis=0), np.sort(X, axis=0)),
-        "Each shadow must hold the values of its own feature. Shuffle down a column.",
-    )
-    expect(np.any(copies != X, axis=0).all(), "A shadow is still equal to its feature.")
-    sources = np.take_along_axis(X.T.argsort(), copies.T.argsort().argsort(), axis=1)
-    expect(
-        len(np.unique(sources, axis=0)) == X.shape[1],
-        "The shadows share one order of the rows. Boruta shuffles each on its own.",
-    )
+    for p in (5, 6):
+        X = short_numbers(rng, LENGTH, p)
+        results = np.array([numbers(answer(X, rng), (LENGTH, 2 * p)) for _ in range(CALLS)])
+        expect(np.all(results[..., :p] == X), "The first half of the columns must be X, unchanged.")
+        expect_shuffled(X.T, results[..., p:].mT, "column")
 
 
 @exercise(
@@ -145,15 +162,18 @@ def shadows(answer: Any, rng: Generator) -> None:
         "Count t up from 1 until p * 0.5**t < alpha.",
     ],
 )
-def first_decision(answer: Any, rng: Generator) -> None:
-    def earliest(level: float) -> int:
-        return next(t for t in range(1, 99) if verdicts(np.array(t), t, level) == "confirmed")
-
-    for p in rng.integers([5, 50, 2000], [50, 2000, 50_000]).tolist():
-        alpha = rng.uniform(0.005, 0.05)
-        right = earliest(alpha / p)
+@on_cases(rounds=10)
+def first_decision(rng: Generator) -> Iterator[Case]:
+    for p in rng.integers([2, 50], [50, 50_000]).tolist():
+        alpha = int(rng.integers(1, 101)) / 1000
+        exact = np.log2(p / alpha)
         mistakes = {
-            "Multiply the chance by p: that is Bonferroni's correction.": earliest(alpha),
-            "After that many rounds the chance is still above the level. Round up.": right - 1,
+            "Multiply the chance by p: that is Bonferroni's correction.": np.ceil(-np.log2(alpha)),
+            "After that many rounds the chance is still above the level. Round up.": exact // 1,
+            "Round up, not to the nearest whole number.": round(exact),
+            "The number of rounds is a whole number. Round up.": exact,
+            "One round fewer is enough. The test is one-sided, and counts from round 1.": (
+                np.ceil(exact) + 1
+            ),
         }
-        expect_close(answer(p, alpha), right, mistakes=mistakes)
+        yield Case((p, alpha), np.ceil(exact), mistakes)

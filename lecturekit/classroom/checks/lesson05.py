@@ -1,12 +1,22 @@
 """Checks for the lesson on embedded methods."""
 
+from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
-import lecturekit as lk
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
+from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.classroom.answers import written
+from lecturekit.classroom.cases import Case, on_cases, short_numbers, without_signs
+from lecturekit.classroom.chance import CALLS, LENGTH, expect_shuffled
+from lecturekit.classroom.exercises import exercise, expect, numbers
+
+
+def _soft(z: Array, threshold: Any) -> Array:
+    return np.sign(z) * np.maximum(np.abs(z) - threshold, 0)
 
 
 @exercise(
@@ -18,17 +28,18 @@ from lecturekit.classroom.exercises import exercise, expect, expect_close, numbe
         "Multiply np.maximum(np.abs(z) - alpha, 0) by np.sign(z).",
     ],
 )
-def soft_threshold(answer: Any, rng: Generator) -> None:
-    alpha = rng.uniform(0.5, 2)
-    z = alpha * rng.permutation([-3, -1.5, -0.4, 0, 0.7, 1.2, 4]) * rng.uniform(0.9, 1.1, 7)
-    size = np.maximum(np.abs(z) - alpha, 0)
+@on_cases()
+def soft_threshold(rng: Generator) -> Iterator[Case]:
+    alpha = int(rng.integers(20, 60)) / 10
+    z = rng.permutation([0, alpha / 2, -alpha / 2, alpha + 0.1, *short_numbers(rng, 3)])
+    right = _soft(z, alpha)
     mistakes = {
-        "That is a hard threshold. The values that survive must shrink too.": z * (size > 0),
-        "Negative values must stay negative: put the sign back.": size,
+        "That is a hard threshold. The values that survive must shrink too.": z * (right != 0),
+        "Negative values must stay negative: put the sign back.": np.abs(right),
         "Negative values must shrink towards 0 too, not vanish.": np.maximum(z - alpha, 0),
         "Small values must stop at 0, not pass through it.": z - alpha * np.sign(z),
     }
-    expect_close(answer(z, alpha), np.sign(z) * size, mistakes=mistakes)
+    yield Case((z, alpha), right, mistakes)
 
 
 @exercise(
@@ -39,18 +50,38 @@ def soft_threshold(answer: Any, rng: Generator) -> None:
         "error <= limit marks the penalties that are good enough. Take the largest of those.",
     ],
 )
-def one_se_alpha(answer: Any, rng: Generator) -> None:
-    alphas = np.geomspace(1, 0.01, 9) * rng.uniform(0.5, 2)
-    error = np.array([9, 7, 5.6, 4.8, 4.3, 4, 4.2, 4.6, 6]) + rng.uniform(0, 0.05, 9)
-    se = np.array([2.5, 2.2, 2, 1.4, 1.2, 1, 1, 1, 1])
-    for order in (np.arange(9), rng.permutation(9)):
-        mistakes = {
-            "That penalty has the lowest error. Allow one standard error more.": alphas[5],
-            "Of the penalties that are good enough, take the largest.": alphas[7],
-            "Use the standard error at the lowest point only.": alphas[2],
-            "Return the penalty itself, not its position.": np.argmax(order == 3),
-        }
-        expect_close(answer(alphas[order], error[order], se[order]), alphas[3], mistakes=mistakes)
+@on_cases(rounds=40)
+def one_se_alpha(rng: Generator) -> Iterator[Case]:
+    alphas = rng.permutation([0.01, 0.03, 0.1, 0.3, 1.5, 5])
+    error, se = rng.permutation(np.arange(10.0, 19))[:6], rng.permutation(np.arange(1.0, 7))
+    lowest = error.argmin()
+    good = error <= error[lowest] + se[lowest]
+
+    def largest(margin: Any) -> float:
+        return alphas[error <= error[lowest] + margin].max()
+
+    right = largest(se[lowest])
+    mistakes = {
+        "That penalty has the lowest error. Allow one standard error more.": alphas[lowest],
+        "Of the penalties that are good enough, take the largest.": alphas[good].min(),
+        "Use the standard error at the lowest point only.": largest(se),
+        "Use the standard error at the lowest error, not the smallest one.": largest(se.min()),
+        "Use the standard error at the lowest error, not their mean.": largest(se.mean()),
+        "An error that equals the limit is good enough: use <=.": largest(se[lowest] - 0.5),
+        "The penalties come in any order, so the last need not be the largest.": alphas[good][-1],
+        "The penalties come in any order, so the first need not be the largest.": alphas[good][0],
+        "Return the penalty itself, not its position.": np.argmax(alphas == right),
+    }
+    yield Case((alphas, error, se), right, mistakes)
+
+
+def _descend(Z: Array, y: Array, penalties: Array, sweeps: int = 100) -> Array:
+    """The coefficients for each pair of penalties, one pair to a row."""
+    l1, l2 = penalties.T
+    beta, gram, alone = np.zeros((len(l1), Z.shape[1])), Z.T @ Z / len(y), Z.T @ y / len(y)
+    for _, j in product(range(sweeps), range(len(gram))):
+        beta[:, j] = _soft(alone[j] - beta @ gram[j] + beta[:, j], l1) / (1 + l2)
+    return beta
 
 
 @exercise(
@@ -62,28 +93,66 @@ def one_se_alpha(answer: Any, rng: Generator) -> None:
         "After thresholding, the L2 part divides the result by 1 + alpha * (1 - rho).",
     ],
 )
-def elastic_net(answer: Any, rng: Generator) -> None:
-    Z = rng.normal(size=(80, 5)) + 0.7 * rng.normal(size=(80, 1))
-    y = Z @ [2, -1.5, 1, 0, 0] + rng.normal(size=80)
-    Z, y = (Z - Z.mean(axis=0)) / Z.std(axis=0), (y - y.mean()) / y.std()
-    alpha, rho = rng.uniform(0.15, 0.25), rng.uniform(0.25, 0.35)
+@on_cases(rounds=2, atol=2e-3)
+def elastic_net(rng: Generator) -> Iterator[Case]:
+    for n, slopes in ((5, [2, -1]), (30, [2, -1.5, 1, 0, 1])):
+        Z = stats.zscore(rng.normal(size=(n, len(slopes))) + rng.normal(size=(n, 1)))
+        y = stats.zscore(Z @ slopes + rng.normal(size=n))
+        alpha, rho = (rng.integers([15, 20], [26, 36]) / 100).tolist()
+        l1, l2 = alpha * rho, alpha * (1 - rho)
+        penalties = {
+            "": (l1, l2),
+            "That is the lasso. Use rho to share alpha between the two penalties.": (alpha, 0),
+            "The L2 part is missing: divide after you threshold.": (l1, 0),
+            "The threshold is alpha * rho, not alpha.": (alpha, l2),
+            "The shares are swapped: rho belongs to the L1 part.": (l2, l1),
+            "Threshold first, and divide afterwards.": (l1 * (1 + l2), l2),
+            "The derivative cancels the ½: divide by 1 + alpha * (1 - rho).": (l1, l2 / 2),
+        }
+        pairs = np.array(list(penalties.values()))
+        mistakes = dict(zip(penalties, _descend(Z, y, pairs), strict=True))
+        right = mistakes.pop("")
+        mistakes["That is one sweep. Repeat it 100 times."] = _descend(Z, y, pairs, sweeps=1)[0]
+        mistakes["Each feature must be fitted to what the others leave over, not to y."] = _soft(
+            Z.T @ y / n, l1
+        ) / (1 + l2)
+        yield Case((Z, y, alpha, rho), right, mistakes)
 
-    def fit(l1: float, l2: float) -> Any:
-        selector = lk.PenalizedSelector(alpha=l1 + l2, l1_ratio=l1 / (l1 + l2), n_alphas=2)
-        return selector.fit(Z, y).coef_
 
-    l1, l2 = alpha * rho, alpha * (1 - rho)
-    alone = Z.T @ y / len(y)
-    mistakes = {
-        "That is the lasso. Use rho to share alpha between the two penalties.": fit(alpha, 0),
-        "The L2 part is missing: divide after you threshold.": fit(l1, 0),
-        "The threshold is alpha * rho, not alpha.": fit(alpha, l2),
-        "The shares are swapped: rho belongs to the L1 part.": fit(l2, l1),
-        "Each feature must be fitted to what the others leave over, not to y.": (
-            np.sign(alone) * np.maximum(np.abs(alone) - l1, 0) / (1 + l2)
-        ),
-    }
-    expect_close(answer(Z, y, alpha, rho), fit(l1, l2), mistakes=mistakes, rtol=0, atol=2e-3)
+def _model(rows: Array) -> Array:
+    return rows @ [1, -2, 0.5] + rows[..., 0] * rows[..., 1] / 10
+
+
+def _follow_shuffles(answer: Any, X: Array, y: Array, rng: Generator) -> tuple[Array, ...]:
+    """Follow what one call passes to predict.
+
+    Give its result, one shuffle of each column, and the squared and absolute errors after each.
+    """
+    seen = []
+
+    def predict(rows: Any) -> Array:
+        seen.append(np.array(rows, dtype=float))
+        expect(seen[-1].shape[-1:] == (3,), "Pass predict all the columns, with one shuffled.")
+        return _model(seen[-1])
+
+    found = numbers(answer(predict, X, y, rng), (3,))
+    rows = np.concatenate([np.empty((0, 3)), *(part.reshape(-1, 3) for part in seen)])
+    expect(len(rows) % len(X) == 0, "Pass predict all the rows, with one column shuffled.")
+    tables = rows.reshape(-1, *X.shape)
+    changed = np.any(tables != X, axis=1)
+    expect(
+        changed.any(), "predict only ever saw X as it is. Pass it a copy with a shuffled column."
+    )
+    expect(
+        changed.sum(axis=1).max() == 1,
+        "Several columns were changed at once. Put each column back before you shuffle the next.",
+    )
+    expect(changed.any(axis=0).all(), "Some column was never shuffled. Take each in its turn.")
+    columns = np.array([tables[changed[:, j]][0, :, j] for j in range(3)])
+    expect(np.ptp(columns, axis=1).all(), "Shuffle the column. Do not set it to one value.")
+    # An answer may shuffle a column several times, and average.
+    misses, weights = np.abs(y - _model(tables)), changed / changed.sum(axis=0)
+    return found, columns, np.mean(misses**2, axis=1) @ weights, misses.mean(axis=1) @ weights
 
 
 @exercise(
@@ -96,18 +165,55 @@ def elastic_net(answer: Any, rng: Generator) -> None:
     ],
 )
 def permutation_importance(answer: Any, rng: Generator) -> None:
-    # So many rows that the luck of the shuffles is far inside the tolerance.
-    X, beta = rng.normal(size=(40_000, 4)), np.array([1, 0, -2, 0.7]) * rng.uniform(1, 1.3)
-    y = X @ beta + rng.normal(size=len(X))
-    found = numbers(answer(lambda rows: rows @ beta, X, y, rng), (4,))
-    rise = 2 * beta**2
+    # The model has the first slope the wrong way round, so a shuffle can also lower the error.
+    X = short_numbers(rng, LENGTH, 3)
+    y = _model(X) - 2 * X[:, 0] + short_numbers(rng, LENGTH) / 10
+    calls = [_follow_shuffles(answer, X, y, rng) for _ in range(CALLS)]
+    found, columns, after, absolute = map(np.array, zip(*calls, strict=True))
+    # One order may serve all the columns, since each is shuffled alone.
+    for j in range(3):
+        expect_shuffled(X.T[[j]], columns[:, [j]], "column")
+    before = np.mean((y - _model(X)) ** 2)
     mistakes = {
-        "Subtract the error that the model has before any shuffle.": rise + 1,
-        "The sign is reversed: take the error after the shuffle minus the one before.": -rise,
-        "Put each column back before you shuffle the next.": rise.cumsum(),
-        "Shuffle the column. Setting it to its mean costs only half as much.": rise / 2,
+        "Subtract the error that the model has before any shuffle.": after,
+        "The sign is reversed: take the error after the shuffle minus that before.": before - after,
+        "Return the difference of the errors, not their ratio.": after / before,
+        "Use the mean squared error, without the root.": np.sqrt(after) - np.sqrt(before),
+        "Square the errors.": absolute - np.mean(np.abs(y - _model(X))),
+        "Take the mean of the squared errors, not their sum.": len(X) * (after - before),
     }
-    expect_close(found, rise, mistakes=mistakes, rtol=0.12, atol=0.02)
+    for reason, mistaken in mistakes.items():
+        expect(not np.allclose(found, mistaken), reason)
+    for rises, errors in zip(found, after, strict=True):
+        expect(
+            np.allclose(rises, errors - before),
+            f"The mean squared error was {before:.5g} for X, and {written(errors)} for your "
+            f"shuffles. You return {written(rises)}, but {written(errors - before)} is right.",
+        )
+
+
+def _alternate(Y: Array, shrink: Callable[[Array], Array], steps: int = 100) -> Array:
+    """The last u, before it is scaled to length 1."""
+    v = np.linalg.svd(Y, full_matrices=False).Vh[0]
+    for _ in range(steps):
+        u = shrink(Y @ v)
+        v = u @ Y / np.linalg.norm(u @ Y)
+    return u
+
+
+def _sparse_component(Y: Array) -> Case:
+    plain = _alternate(Y, lambda z: z, steps=1)
+    threshold = round(float(np.median(np.abs(plain))) / 1.2, 2)
+    right, first = (_alternate(Y, lambda z: _soft(z, threshold), steps) for steps in (100, 1))
+    mistakes = {
+        "Scale u to length 1.": right,
+        "That is one step. Update v from u, and repeat.": unit_rows(first),
+        "Those are the ordinary loadings. Soft-threshold Y @ v.": unit_rows(plain),
+        "That is a hard threshold. The loadings that survive must shrink too.": (
+            unit_rows(_alternate(Y, lambda z: z * (np.abs(z) > threshold)))
+        ),
+    }
+    return Case((Y, threshold), unit_rows(right), mistakes)
 
 
 @exercise(
@@ -118,18 +224,7 @@ def permutation_importance(answer: Any, rng: Generator) -> None:
         "Then update v: u @ Y, divided by its length. Repeat both steps 100 times.",
     ],
 )
-def sparse_loadings(answer: Any, rng: Generator) -> None:
-    Y = rng.normal(size=(60, 12))
-    Y[:10] += np.outer(np.linspace(1, 2.5, 10), np.repeat([1, -1], 6))
-    Y -= Y.mean(axis=1, keepdims=True)
-    threshold, v = 3.0, np.linalg.svd(Y, full_matrices=False).Vh[0]
-    steps = []
-    for _ in range(100):
-        u = np.sign(Y @ v) * np.maximum(np.abs(Y @ v) - threshold, 0)
-        steps.append(u / np.linalg.norm(u))
-        v = u @ Y / np.linalg.norm(u @ Y)
-    found = numbers(answer(Y, threshold), (60,))
-    expect(np.isclose(found @ found, 1, atol=1e-4), "Scale u to length 1.")
-    expect(np.any(found == 0), "No loading is 0. Soft-threshold Y @ v, and keep v at length 1.")
-    mistakes = {"That is one step. Update v from u, and repeat.": steps[0]}
-    expect_close(found * np.sign(found @ steps[-1]), steps[-1], mistakes=mistakes, atol=1e-4)
+@on_cases(form=without_signs, atol=1e-4)
+def sparse_loadings(rng: Generator) -> Iterator[Case]:
+    for shape in ((5, 4), (12, 10)):
+        yield _sparse_component(centre_rows(short_numbers(rng, *shape)))

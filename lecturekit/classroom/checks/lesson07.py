@@ -1,13 +1,18 @@
 """Checks for the lesson on latent variables."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
-import lecturekit as lk
-from lecturekit.arrays import centre_rows
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
+from lecturekit.arrays import Array, centre_rows
+from lecturekit.classroom.answers import written
+from lecturekit.classroom.cases import Case, on_cases, short_numbers
+from lecturekit.classroom.chance import expect_fresh
+from lecturekit.classroom.exercises import exercise, expect, numbers
 
 
 @exercise(
@@ -18,15 +23,18 @@ from lecturekit.classroom.exercises import exercise, expect, expect_close, numbe
         "A component's variance is its singular value squared. Divide by the sum of all of them.",
     ],
 )
-def variance_shares(answer: Any, rng: Generator) -> None:
-    Y = rng.normal(size=(30, 8)) + rng.normal(size=(30, 1))
-    d, raw, by_column = (np.linalg.svdvals(A) for A in (centre_rows(Y), Y, Y - Y.mean(axis=0)))
-    mistakes = {
-        "Variance goes with the square of a singular value.": d / d.sum(),
-        "Centre the rows first, or PC1 is just their means.": raw**2 / np.sum(raw**2),
-        "You centred the columns. Centre each row: axis=1.": by_column**2 / np.sum(by_column**2),
-    }
-    expect_close(answer(Y), d**2 / np.sum(d**2), mistakes=mistakes)
+@on_cases()
+def variance_shares(rng: Generator) -> Iterator[Case]:
+    for shape in ((4, 3), (7, 5)):
+        Y = short_numbers(rng, *shape)
+        d, raw, columns = (np.linalg.svdvals(A) for A in (centre_rows(Y), Y, Y - Y.mean(axis=0)))
+        mistakes = {
+            "Variance goes with the square of a singular value.": d / d.sum(),
+            "Divide by the sum of all the variances, so that the shares add up to 1.": d**2,
+            "Centre the rows first, or PC1 is just their means.": raw**2 / np.sum(raw**2),
+            "You centred the columns. Centre each row: axis=1.": columns**2 / np.sum(columns**2),
+        }
+        yield Case((Y,), d**2 / np.sum(d**2), mistakes)
 
 
 @exercise(
@@ -38,15 +46,20 @@ def variance_shares(answer: Any, rng: Generator) -> None:
     ],
 )
 def generate(answer: Any, rng: Generator) -> None:
-    B, L, sd = rng.normal(size=(200, 2)), rng.normal(size=(2, 50)), rng.uniform(2, 3)
-    noise = numbers(answer(B, L, sd, rng), (200, 50)) - B @ L
-    expect(noise.std() > 1e-9, "That is BL alone. Add the noise E.")
-    expect(len(np.unique(noise.round(9))) > 9000, "Every entry needs noise of its own.")
-    expect(
-        abs(noise.std() / sd - 1) < 0.05 and abs(noise.mean()) < 0.06 * sd,
-        f"Y − BL should have mean 0 and standard deviation {sd:.2f}; "
-        f"yours has {noise.mean():.2f} and {noise.std():.2f}.",
-    )
+    for m, r, n, sd in ((200, 2, 60, 2.5), (100, 3, 120, 0.4)):
+        B, L = rng.normal(0, 3, size=(m, r)), rng.normal(size=(r, n))
+        Y, again = (numbers(answer(B, L, sd, rng), (m, n)) for _ in range(2))
+        noise = Y - B @ L
+        expect(noise.std() > 1e-9, "That is BL alone. Add the noise E.")
+        expect(abs(Y.std() / sd - 1) > 0.1, "That is the noise alone. Add BL.")
+        expect(np.linalg.matrix_rank(noise, 1e-6) == min(m, n), "Every entry needs its own noise.")
+        expect(
+            abs(noise.std() / sd - 1) < 0.05 and abs(noise.mean()) < 0.06 * sd,
+            f"For sd = {sd}, Y − BL should have mean 0 and standard deviation {sd}; "
+            f"yours has {noise.mean():.2f} and {noise.std():.2f}.",
+        )
+        expect(abs(stats.kurtosis(noise, None)) < 0.5, "The noise must be normal: use rng.normal.")
+        expect_fresh([Y, again])
 
 
 @exercise(
@@ -57,16 +70,49 @@ def generate(answer: Any, rng: Generator) -> None:
         "The fitted part is (Y @ Vt.T) @ Vt. Subtract it from the centred Y.",
     ],
 )
-def residuals(answer: Any, rng: Generator) -> None:
-    Y, r = rng.normal(size=(25, 10)) + rng.normal(size=(25, 1)), int(rng.integers(2, 5))
-    fit, Vt = lk.pca(Y, r), np.linalg.svd(Y).Vh[:r]
-    fitted = fit.loadings @ fit.components
+@on_cases()
+def residuals(rng: Generator) -> Iterator[Case]:
+    for m, n, r in ((4, 3, 1), (5, 6, 3)):
+        Y = short_numbers(rng, m, n)
+        centred = centre_rows(Y)
+
+        def left(A: Array, count: int = r) -> Array:
+            Vt = np.linalg.svd(A).Vh[:count]
+            return A - A @ Vt.T @ Vt
+
+        fitted = centred - left(centred)
+        mistakes = {
+            "That is the fitted part. Return what it leaves over.": fitted,
+            "Centre the rows before the SVD.": left(Y),
+            "You centred the columns. Centre each row: axis=1.": left(Y - Y.mean(axis=0)),
+            "Subtract the fit from the centred Y, not from the raw one.": Y - fitted,
+            "That takes out the first component only. Take out r.": left(centred, 1),
+        }
+        yield Case((Y, r), left(centred), mistakes)
+
+
+def _count_before_failure(observed: Array, shuffled: Array) -> Case:
+    B, reached = len(shuffled), np.sum(shuffled >= observed, axis=0)
+
+    def leading(passes: Array) -> int:
+        return int(np.cumprod(passes).sum())
+
+    p = (1 + reached) / (1 + B)
     mistakes = {
-        "That is the fitted part. Return what it leaves over.": fitted,
-        "Centre the rows before the SVD.": Y - Y @ Vt.T @ Vt,
-        "Subtract the fit from the centred Y, not from the raw one.": Y - fitted,
+        "A component counts only if all those before it count too.": np.sum(p <= 0.05),
+        "The data count as one more copy: add 1 to the count and to B.": (
+            leading(reached / B <= 0.05)
+        ),
+        "A p-value of exactly 0.05 is not above 0.05.": leading(p < 0.05),
+        "A shuffled share that equals the observed one counts against it: use >=.": (
+            leading((1 + np.sum(shuffled > observed, axis=0)) / (1 + B) <= 0.05)
+        ),
+        "To beat the mean of the shuffled shares is not enough. Compute p-values.": (
+            leading(observed > shuffled.mean(axis=0))
+        ),
+        "When no component fails, they all count.": np.argmax(p > 0.05),
     }
-    expect_close(answer(Y, r), centre_rows(Y) - fitted, mistakes=mistakes)
+    return Case((observed, shuffled), leading(p <= 0.05), mistakes, f"Here p is {written(p)}.")
 
 
 @exercise(
@@ -78,11 +124,13 @@ def residuals(answer: Any, rng: Generator) -> None:
         "counting once an earlier one has failed.",
     ],
 )
-def choose_r(answer: Any, rng: Generator) -> None:
-    for r in (0, *rng.permutation([1, 2, 3]).tolist()):
-        null = rng.uniform(0.1, 0.2, size=(99, 6))
-        observed = np.where(np.arange(6) < r, 0.3, np.median(null, axis=0))
-        observed[5] = 0.3
-        found = numbers(answer(observed, null), ())
-        expect(found != r + 1, "A component counts only if all those before it count too.")
-        expect_close(found, r, what="Your r")
+@on_cases(rounds=2)
+def choose_r(rng: Generator) -> Iterator[Case]:
+    # For each number of copies, how many of them reach each component's share.
+    designs = [(9, [0, 0]), (19, [0, 0, 0]), (19, [0, 6, 0]), (19, [1, 0, 0]), (20, [0, 1])]
+    designs += [(18, [0]), (38, [0, 1]), (39, [1, 2]), (199, [9, 0, 9, 10, 0])]
+    for (B, reached), excess in product(designs, (0, 2)):
+        observed = -np.sort(-rng.choice(np.arange(6, 20), len(reached), replace=False))
+        reaches = rng.permuted(np.arange(B)[:, None] < reached, axis=0)
+        shuffled = observed + np.where(reaches, excess, -rng.integers(1, 6, reaches.shape))
+        yield _count_before_failure(observed / 100, shuffled / 100)

@@ -1,17 +1,16 @@
 """Checks for the lesson on the jackstraw for clusters."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from lecturekit.arrays import Array, centre_rows, row_squares, unit_rows
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
-
-
-def _three_groups(rng: Generator) -> tuple[Array, Array]:
-    labels = rng.permutation(np.repeat([0, 1, 2], [5, 8, 11]))
-    return centre_rows(rng.normal(size=(3, 9))[labels] + rng.normal(size=(24, 9))), labels
+from lecturekit.classroom.answers import written
+from lecturekit.classroom.cases import Case, groups_of, on_cases, short_numbers
+from lecturekit.classroom.chance import LENGTH, NOT_SHUFFLED, expect_fresh, expect_shuffled
+from lecturekit.classroom.exercises import exercise, expect, numbers
 
 
 @exercise(
@@ -23,17 +22,43 @@ def _three_groups(rng: Generator) -> tuple[Array, Array]:
         "axis, and use argmin.",
     ],
 )
-def nearest_centre(answer: Any, rng: Generator) -> None:
-    Y, centres = rng.normal(size=(200, 6)), rng.normal(size=(4, 6))
-    differences = Y[:, None] - centres
-    squares = row_squares(differences)
-    mistakes = {
-        "That is the farthest centre. Use argmin.": squares.argmax(axis=1),
-        "Return which centre is nearest, not how far it is.": squares.min(axis=1),
-        "Number the centres from 0, as NumPy does.": squares.argmin(axis=1) + 1,
-        "k-means squares the differences.": np.abs(differences).sum(axis=2).argmin(axis=1),
+@on_cases(rounds=10)
+def nearest_centre(rng: Generator) -> Iterator[Case]:
+    for m, k, n in ((4, 3, 2), (8, 4, 3)):
+        Y, centres = rng.normal(size=(m, n)), rng.normal(size=(k, n))
+        differences = Y[:, None] - centres
+        squares = row_squares(differences)
+        mistakes = {
+            "That is the farthest centre. Use argmin.": squares.argmax(axis=1),
+            "Return which centre is nearest, not how far it is.": squares.min(axis=1),
+            "That is each centre's nearest row. Take argmin along the other axis.": (
+                squares.argmin(axis=0)
+            ),
+            "Number the centres from 0, as NumPy does.": squares.argmin(axis=1) + 1,
+            "k-means squares the differences.": np.abs(differences).sum(axis=2).argmin(axis=1),
+        }
+        yield Case((Y, centres), squares.argmin(axis=1), mistakes)
+
+
+def _silhouette(Y: Array, labels: Array, i: int) -> Case:
+    distances, own = np.linalg.norm(Y - Y[i], axis=1), labels == labels[i]
+
+    def a_and_b(d: Array) -> tuple[float, float]:
+        others = set(labels) - {labels[i]}
+        return d[own].sum() / (own.sum() - 1), min(d[labels == j].mean() for j in others)
+
+    a, b = a_and_b(distances)
+    forms = {
+        "Leave row i out of a: its distance to itself is 0.": (distances[own].mean(), b),
+        "b is for the nearest other cluster, not all of them.": (a, distances[~own].mean()),
+        "b is a mean over a cluster, not the distance to one row.": (a, distances[~own].min()),
+        "Use distances, not their squares.": a_and_b(distances**2),
+        "The sign is reversed: the numerator is b − a.": (b, a),
     }
-    expect_close(answer(Y, centres), squares.argmin(axis=1), mistakes=mistakes)
+    mistakes = {reason: (b - a) / max(a, b) for reason, (a, b) in forms.items()}
+    mistakes["Divide by the larger of a and b, which is not always b."] = (b - a) / b
+    mistakes["Divide by the larger of a and b, which is not always a."] = (b - a) / a
+    return Case((Y, labels, i), (b - a) / max(a, b), mistakes)
 
 
 @exercise(
@@ -45,20 +70,13 @@ def nearest_centre(answer: Any, rng: Generator) -> None:
         "smallest of those means.",
     ],
 )
-def silhouette_of(answer: Any, rng: Generator) -> None:
-    Y, labels = _three_groups(rng)
-    for i in rng.choice(len(Y), 4).tolist():
-        distances, own = np.linalg.norm(Y - Y[i], axis=1), labels == labels[i]
-        a = distances[own].sum() / (own.sum() - 1)
-        b = min(distances[labels == j].mean() for j in {0, 1, 2} - {labels[i]})
-        forms = {
-            "": (a, b),
-            "Leave row i out of a: its distance to itself is 0.": (distances[own].mean(), b),
-            "b is for the nearest other cluster, not all of them.": (a, distances[~own].mean()),
-            "The sign is reversed: the numerator is b − a.": (b, a),
-        }
-        values = {reason: (b - a) / max(a, b) for reason, (a, b) in forms.items()}
-        expect_close(answer(Y, labels, i), values.pop(""), mistakes=values)
+@on_cases(rounds=10)
+def silhouette_of(rng: Generator) -> Iterator[Case]:
+    for sizes in ((2, 2, 3), (2, 3, 3, 4)):
+        labels = groups_of(rng, *sizes)
+        yield _silhouette(
+            short_numbers(rng, len(labels), 2), labels, int(rng.integers(len(labels)))
+        )
 
 
 def _signed_f(Y: Array, centres: Array) -> Array:
@@ -74,17 +92,83 @@ def _signed_f(Y: Array, centres: Array) -> Array:
         "rho = np.corrcoef(Y[i], centre)[0, 1], and F is sign(rho) (n − 2) rho² / (1 − rho²).",
     ],
 )
-def membership_f(answer: Any, rng: Generator) -> None:
-    Y, labels = _three_groups(rng)
-    together = np.equal.outer(labels, labels)
-    Y[0] -= 3 * (together @ Y - Y)[0] / (together[0].sum() - 1)
-    right = _signed_f(Y, together @ Y - Y)
-    mistakes = {
-        "Each row is still part of its own centre. Leave it out.": _signed_f(Y, together @ Y),
-        "Keep the sign: a row that runs against its centre is no member.": np.abs(right),
-        "The mean and the slope cost a degree of freedom each: n − 2.": right * 8 / 7,
-    }
-    expect_close(answer(Y, labels), right, mistakes=mistakes)
+@on_cases()
+def membership_f(rng: Generator) -> Iterator[Case]:
+    for sizes, n in (((2, 3), 5), ((2, 3, 4), 6)):
+        labels = groups_of(rng, *sizes)
+        Y = centre_rows(short_numbers(rng, len(labels), n))
+        sums = np.equal.outer(labels, labels) @ Y
+        right = _signed_f(Y, sums - Y)
+        mistakes = {
+            "Each row is still part of its own centre. Leave it out.": _signed_f(Y, sums),
+            "A row's centre comes from its own cluster only.": _signed_f(Y, Y.sum(axis=0) - Y),
+            "Keep the sign: a row that runs against its centre is no member.": np.abs(right),
+            "The mean and the slope cost a degree of freedom each: n − 2.": (
+                right * (n - 1) / (n - 2)
+            ),
+        }
+        yield Case((Y, labels), right, mistakes)
+
+
+def _labels(data: Array) -> Array:
+    """Stands in for a clustering. Any shuffle changes it, so stale labels show."""
+    return np.random.default_rng(np.argsort(data, axis=None)).integers(3, size=len(data))
+
+
+def _scores(data: Array, labels: Array) -> Array:
+    return data @ np.sqrt(np.arange(LENGTH)) + labels
+
+
+def _follow_rounds(answer: Any, Y: Array, s: int, B: int, rng: Generator) -> tuple[Array, Array]:
+    """Follow what one call passes on. Give each round's matrix, and the rows that it changed."""
+    clustered: list[Array] = []
+    scored: list[tuple[Array, Array]] = []
+
+    def cluster(data: Any) -> Array:
+        clustered.append(np.array(data, dtype=float))
+        expect(np.shape(data) == Y.shape, "Cluster all rows, not only the shuffled.")
+        return _labels(clustered[-1])
+
+    def best_scores(data: Any, labels: Any) -> Array:
+        expect(np.shape(data) == Y.shape, "Pass best_scores all rows, and pick yours afterwards.")
+        scored.append((np.array(data, dtype=float), np.array(labels)))
+        return _scores(*scored[-1])
+
+    found = answer(Y, cluster, best_scores, s, B, rng)
+    null = numbers(found, (s * B,), f"For s = {s} and B = {B}, your result")
+    expect(scored, "Score the rows with best_scores.")
+    passed = [*clustered, *(data for data, _ in scored)]
+    expect(np.any(np.array(passed) != Y), NOT_SHUFFLED)
+    rounds = np.unique([Y, *clustered], axis=0)
+    rounds = rounds[np.any(rounds != Y, axis=(1, 2))]
+    expect(len(rounds), "Cluster the changed matrix again in every round.")
+    changed = np.any(rounds != Y, axis=2)
+    expect(
+        changed.sum(axis=1).max() <= s,
+        "More than s rows were changed. Start each round from the original Y, and shuffle s rows.",
+    )
+    expect(
+        changed.sum(axis=1).min() == s,
+        "Fewer than s rows were changed. Choose s different rows, with replace=False.",
+    )
+    expect(
+        len(rounds) == B, f"For B = {B}, you clustered {len(rounds)} different changed matrices."
+    )
+    expect(
+        any(np.any(data != Y) for data, _ in scored),
+        "You scored the original Y. Compute the scores on the changed matrix.",
+    )
+    expect(
+        all(np.array_equal(labels, _labels(data)) for data, labels in scored),
+        "You scored with old labels. Use those that cluster gives for the changed matrix.",
+    )
+    right = np.array([_scores(data, _labels(data)) for data in rounds])[changed]
+    expect(
+        np.allclose(np.sort(null), np.sort(right)),
+        f"Keep the scores of the shuffled rows. For s = {s} and B = {B} they were "
+        f"{written(np.sort(right))}, but you return {written(np.sort(null))}.",
+    )
+    return rounds, changed
 
 
 @exercise(
@@ -96,27 +180,12 @@ def membership_f(answer: Any, rng: Generator) -> None:
     ],
 )
 def null_statistics(answer: Any, rng: Generator) -> None:
-    Y, s, B = centre_rows(rng.normal(size=(30, 20))), 4, 6
-    seen = []
-
-    def cluster(data: Array) -> Array:
-        seen.append(np.array(data))
-        return np.arange(len(data)) % 2
-
-    def best_scores(data: Array, labels: Array) -> Array:
-        return np.asarray(data) @ np.arange(20)
-
-    null = numbers(answer(Y, cluster, best_scores, s, B, rng), (s * B,))
-    expect(all(data.shape == Y.shape for data in seen), "Cluster all rows, not only the shuffled.")
-    rounds = [data for data in seen if not np.array_equal(data, Y)]
-    expect(len(rounds) == B, "Cluster the changed matrix again in every round.")
-    changed = np.any(np.array(rounds) != Y, axis=2)
+    Y = centre_rows(short_numbers(rng, 8, LENGTH))
+    expect_fresh([_follow_rounds(answer, Y, 2, 2, rng)[0] for _ in range(2)])
+    rounds, changed = _follow_rounds(answer, Y, 5, 30, rng)
+    shape = (30, 5, LENGTH)
+    expect_shuffled(Y[changed.nonzero()[1]].reshape(shape), rounds[changed].reshape(shape), "row")
     expect(
-        np.all(changed.sum(axis=1) == s),
-        "Each round must start from the original Y, and shuffle s different rows.",
-    )
-    expect(np.allclose(np.sort(rounds), np.sort(Y)), "Shuffle within each row, not between rows.")
-    expect(
-        np.allclose(np.sort(null), np.sort((np.array(rounds) @ np.arange(20))[changed])),
-        "Keep the scores of the shuffled rows, computed on the changed matrix.",
+        len(np.unique(changed, axis=0)) > 10 and changed.any(axis=0).all(),
+        "Your rounds keep to the same rows. In each round, choose s at random from all of Y.",
     )

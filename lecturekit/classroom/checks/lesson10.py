@@ -1,18 +1,21 @@
 """Checks for the lesson on the jackstraw for genotypes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import special
 
-import lecturekit as lk
-from lecturekit.arrays import Array
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
+from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.classroom.cases import Case, on_cases, without_signs
+from lecturekit.classroom.chance import NOT_SHUFFLED, expect_fresh
+from lecturekit.classroom.exercises import exercise, expect, numbers
 
 
 def _snp(rng: Generator) -> tuple[Array, Array]:
-    pi = rng.uniform(0.05, 0.7, 80)
-    return rng.binomial(2, pi), pi
+    g = rng.permutation([0, 1, 2, *rng.integers(3, size=rng.integers(2, 6))])
+    return g, rng.integers(5, 96, len(g)) / 100
 
 
 @exercise(
@@ -23,15 +26,22 @@ def _snp(rng: Generator) -> tuple[Array, Array]:
         "np.mean(G, axis=1, where=G >= 0) averages each row's calls. Then halve it.",
     ],
 )
-def allele_frequencies(answer: Any, rng: Generator) -> None:
-    G = lk.simulate.admixed(12, 50, missing=0.2, rng=rng).G.astype(int)
+@on_cases()
+def allele_frequencies(rng: Generator) -> Iterator[Case]:
+    G = rng.integers(-1, 3, size=rng.integers([2, 5], [5, 8]))
+    G[:, 1] = G[:, 1].clip(0)
     right = np.mean(G, axis=1, where=G >= 0) / 2
     mistakes = {
         "That is the mean genotype. Each person has two copies, so halve it.": 2 * right,
         "A missing call, −1, is being counted as a genotype.": G.mean(axis=1) / 2,
         "A missing call is not a 0. Leave that person out.": G.clip(0).mean(axis=1) / 2,
+        "Return the frequency of the counted allele, even above ½.": np.minimum(right, 1 - right),
     }
-    expect_close(answer(G), right, mistakes=mistakes)
+    yield Case((G,), right, mistakes)
+
+
+def _drop(g: Array, pi: Array, null: float, copies: int = 2) -> float:
+    return 2 * np.sum(g * np.log(pi / null) + (copies - g) * np.log((1 - pi) / (1 - null)))
 
 
 @exercise(
@@ -43,21 +53,18 @@ def allele_frequencies(answer: Any, rng: Generator) -> None:
         "The null model's frequency is g.mean() / 2.",
     ],
 )
-def deviance_drop(answer: Any, rng: Generator) -> None:
+@on_cases()
+def deviance_drop(rng: Generator) -> Iterator[Case]:
     g, pi = _snp(rng)
-
-    def drop(null: float, copies: int = 2) -> float:
-        return 2 * np.sum(g * np.log(pi / null) + (copies - g) * np.log((1 - pi) / (1 - null)))
-
-    p = g.mean() / 2
+    right = _drop(g, pi, g.mean() / 2)
     mistakes = {
-        "The drop in deviance is twice the gain in log-likelihood.": drop(p) / 2,
-        "The sign is reversed: subtract the null model's log-likelihood.": -drop(p),
-        "A person has 2 − g copies of the other allele, not 1 − g.": drop(p, copies=1),
-        "The null frequency is the SNP's own, g.mean() / 2, not one half.": drop(0.5),
-        "Take the null frequency from the genotypes, not from pi.": drop(pi.mean()),
+        "The drop in deviance is twice the gain in log-likelihood.": right / 2,
+        "The sign is reversed: subtract the null model's log-likelihood.": -right,
+        "A person has 2 − g copies of the other allele, not 1 − g.": _drop(g, pi, g.mean() / 2, 1),
+        "The null frequency is the SNP's own, g.mean() / 2, not one half.": _drop(g, pi, 0.5),
+        "Take the null frequency from the genotypes, not from pi.": _drop(g, pi, pi.mean()),
     }
-    expect_close(answer(g, pi), drop(p), mistakes=mistakes)
+    yield Case((g, pi), right, mistakes)
 
 
 @exercise(
@@ -68,16 +75,54 @@ def deviance_drop(answer: Any, rng: Generator) -> None:
         "Divide the alleles' squared errors about pi by those about their overall mean.",
     ],
 )
-def efron_r2(answer: Any, rng: Generator) -> None:
+@on_cases()
+def efron_r2(rng: Generator) -> Iterator[Case]:
     g, pi = _snp(rng)
     alleles = np.array([g >= 1, g == 2], dtype=float)
-    left = np.mean((alleles - pi) ** 2) / alleles.var()
-    unsplit = 1 - np.mean((g - 2 * pi) ** 2) / g.var()
+    error = np.mean((alleles - pi) ** 2)
     mistakes = {
-        "That is the share left unexplained. Subtract it from 1.": left,
-        "That is the R² of whole genotypes. Split each into two alleles first.": unsplit,
+        "That is the share left unexplained. Subtract it from 1.": error / alleles.var(),
+        "That is the R² of whole genotypes. Split each into two alleles first.": (
+            1 - np.mean((g - 2 * pi) ** 2) / g.var()
+        ),
+        "Take one overall mean, not one for the first alleles and one for the second.": (
+            1 - error / alleles.var(axis=1).mean()
+        ),
     }
-    expect_close(answer(g, pi), 1 - left, mistakes=mistakes)
+    yield Case((g, pi), 1 - error / alleles.var(), mistakes)
+
+
+def _factors(G: Array, r: int) -> Iterator[Case]:
+    """The case, unless rounding could decide its result."""
+    edge, centred = 1 / (2 * G.shape[1]), centre_rows(G.astype(float))
+    _, d, Vt = np.linalg.svd(centred, full_matrices=False)
+    rough = (G - centred + centred @ Vt[:r].T @ Vt[:r]) / 2
+    margin = np.minimum(rough, 1 - rough).min(axis=1)
+    logits = special.logit(rough.clip(edge / 100, 1 - edge / 100))
+    kept = logits[margin > edge]
+    if len(kept) <= r + 1 or min(*kept.std(axis=1), *abs(margin - edge), d[r - 1] - d[r]) < 1e-3:
+        return
+
+    def top(rows: Array) -> Array:
+        return np.linalg.svd(np.nan_to_num(rows), full_matrices=False).Vh[:r]
+
+    def factors(rows: Array) -> Array:
+        return top(unit_rows(centre_rows(rows)))
+
+    if np.diff(np.linalg.svdvals(unit_rows(centre_rows(kept))))[:r].max() > -1e-3:
+        return
+    mistakes = {
+        "These are the principal components. Go on to the logits of the rough frequencies.": Vt[:r],
+        "Centre each row of logits, and scale it to SD 1, before the SVD.": top(kept),
+        "Scale each row of logits to SD 1 before the SVD.": top(centre_rows(kept)),
+        "Centre each row of logits before the SVD.": top(kept / kept.std(axis=1, keepdims=True)),
+        "Drop the SNPs beyond the limits rather than clip them.": (
+            factors(special.logit(rough.clip(edge, 1 - edge)))
+        ),
+        "The limits are 1/(2n) and 1 − 1/(2n), not 0 and 1.": factors(logits[margin > 0]),
+        "The limit is 1/(2n), where n is the number of people.": factors(logits[margin > 2 * edge]),
+    }
+    yield Case((G, r), factors(kept), mistakes)
 
 
 @exercise(
@@ -89,29 +134,11 @@ def efron_r2(answer: Any, rng: Generator) -> None:
         "Take np.log(p / (1 - p)), give each row mean 0 and SD 1, and take the SVD again.",
     ],
 )
-def logistic_factors(answer: Any, rng: Generator) -> None:
-    r = int(rng.integers(2, 4))
-    G = lk.simulate.admixed(300, 40, populations=r + 1, fst=0.3, rng=rng).G.astype(int)
-    G = G[np.ptp(G, axis=1) > 0]
-    factors = numbers(answer(G, r), (r, 40))
-
-    def matches(reference: Array) -> bool:
-        return np.allclose(np.abs(factors), np.abs(reference), atol=1e-5)
-
-    expect(np.allclose(np.sum(factors**2, axis=1), 1), "Each factor must have length 1.")
-    expect(
-        not matches(lk.pca(G, r).components),
-        "These are the principal components. Go on to the logits of the rough frequencies.",
-    )
-    expect(
-        np.allclose(factors.sum(axis=1), 0, atol=1e-5),
-        "The factors do not have mean 0. Centre each row of logits before the SVD.",
-    )
-    expect(
-        matches(lk.lfa(G, r).factors),
-        "These are not quite the factors. Drop the SNPs beyond the limits rather than clip them, "
-        "and scale each row of logits to SD 1.",
-    )
+@on_cases(form=without_signs, atol=1e-5)
+def logistic_factors(rng: Generator) -> Iterator[Case]:
+    for m, n, r in ((8, 6, 1), (8, 6, 1), (12, 8, 2), (400, 20, 3)):
+        ancestry = rng.dirichlet(np.ones(r + 1), n).T
+        yield from _factors(rng.binomial(2, rng.uniform(0.1, 0.9, (m, r + 1)) @ ancestry), r)
 
 
 @exercise(
@@ -123,11 +150,22 @@ def logistic_factors(answer: Any, rng: Generator) -> None:
     ],
 )
 def shuffle_called(answer: Any, rng: Generator) -> None:
-    g = rng.permutation(np.repeat([-1, 0, 1, 2], [20, 40, 10, 30]))
-    shuffled, again = (numbers(answer(g, rng), g.shape) for _ in range(2))
-    expect(np.array_equal(shuffled < 0, g < 0), "The missing calls must stay where they are.")
+    g = rng.permutation([-1, -1, 0, 1, 2, 2])
+    results = np.array([numbers(answer(g, rng), g.shape) for _ in range(300)]).astype(int)
+    for shuffled in np.unique(results, axis=0):
+        example = f"\nFor g = {g.tolist()}, one call returned {shuffled.tolist()}."
+        expect(
+            np.all(shuffled[g < 0] == -1), f"The missing calls must stay where they are.{example}"
+        )
+        expect(
+            np.array_equal(np.sort(shuffled), np.sort(g)),
+            f"The numbers of 0s, 1s and 2s have changed. Deal out the same genotypes.{example}",
+        )
+    expect(np.any(results != g), NOT_SHUFFLED)
+    expect_fresh(results)
+    count = len(np.unique(results, axis=0))
     expect(
-        np.array_equal(np.sort(shuffled), np.sort(g)),
-        "The numbers of 0s, 1s and 2s have changed. Deal out the same whole genotypes.",
+        count == 12,
+        f"The calls of g = {g.tolist()} have 12 orders, but only {count} of them ever occur. "
+        "Shuffle all the calls, the 0s too.",
     )
-    expect(np.any(shuffled != again), "Two calls gave the same order. Shuffle with rng.")

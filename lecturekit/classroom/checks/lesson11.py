@@ -1,16 +1,20 @@
 """Checks for the lesson on ICA and AJIVE."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
-import lecturekit as lk
-from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.arrays import Array, centre_rows, row_squares
+from lecturekit.classroom.cases import Case, on_cases, short_numbers
+from lecturekit.classroom.chance import expect_fresh
 from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
-from lecturekit.latent.ajive import shared_directions
-from lecturekit.latent.ajive_bounds import random_bound
-from lecturekit.latent.decomposition import fix_signs, leading_svd
+
+
+def _scores(Y: Array, r: int) -> Array:
+    return np.linalg.svd(Y, full_matrices=False).Vh[:r]
 
 
 @exercise(
@@ -21,17 +25,19 @@ from lecturekit.latent.decomposition import fix_signs, leading_svd
         "Then take the mean of z ** 4, and subtract the 3 that normal data would give.",
     ],
 )
-def kurtosis(answer: Any, rng: Generator) -> None:
-    y = rng.uniform(2, 4) * rng.exponential(size=60) + 5
+@on_cases()
+def kurtosis(rng: Generator) -> Iterator[Case]:
+    n = int(rng.integers(5, 9))
+    y = short_numbers(rng, n) + 5
     centred = y - y.mean()
     fourth = np.mean(centred**4) / y.var() ** 2
     mistakes = {
         "Subtract 3, so that normal data score 0.": fourth,
         "Divide by the standard deviation first: units must not matter.": np.mean(centred**4) - 3,
         "Subtract the mean first.": np.mean((y / y.std()) ** 4) - 3,
-        "Use y.std(), which divides by n, not n − 1.": fourth * (59 / 60) ** 2 - 3,
+        "Use y.std(), which divides by n, not n − 1.": fourth * ((n - 1) / n) ** 2 - 3,
     }
-    expect_close(answer(y), fourth - 3, mistakes=mistakes)
+    yield Case((y,), fourth - 3, mistakes)
 
 
 @exercise(
@@ -43,23 +49,32 @@ def kurtosis(answer: Any, rng: Generator) -> None:
         "A row's entry of largest size is s[np.abs(s).argmax()]. Multiply s by its sign.",
     ],
 )
-def order_and_signs(answer: Any, rng: Generator) -> None:
-    right = fix_signs(np.linalg.qr(centre_rows(rng.normal(size=(4, 30))).T)[0].T)
-    Y = unit_rows(rng.normal(size=(4, 50))).T * [8, 4, 2, 1] @ right
-    order, signs = [2, 0, 3, 1], np.array([[1], [-1], [-1], [1]])
-    found = numbers(answer(Y, signs * right[order]), right.shape)
-    matches = np.abs(found @ right.T).argmax(axis=1).tolist()
-    expect(matches != [3, 2, 1, 0], "The component with the most variance comes first, not last.")
-    expect(
-        matches == [0, 1, 2, 3],
-        "The order is wrong. All rows of S have the same length: rank them by the variance of Y.",
-    )
-    expect(
-        np.allclose(found, right) or not np.allclose(np.abs(found), np.abs(right)),
-        "The order is right. Now flip whole rows, so that each one's largest entry in size is "
-        "positive.",
-    )
-    expect_close(found, right)
+@on_cases(rounds=10)
+def order_and_signs(rng: Generator) -> Iterator[Case]:
+    for r, n in ((2, 4), (4, 6)):
+        S = _scores(centre_rows(rng.normal(size=(r, n))), r)
+        Y = centre_rows(short_numbers(rng, 3, n))
+        Y -= Y.mean(axis=0)
+        order = np.argsort(-row_squares(S @ Y.T))
+        signed = S * np.sign(S.max(axis=1) + S.min(axis=1))[:, None]
+        mistakes = {
+            "The component with the most variance comes first, not last.": signed[order[::-1]],
+            "The signs are right. Now rank the rows by the variance of Y along each.": signed,
+            "Rank the rows by the variance of Y along each, and then flip them.": S,
+            "The order is right. Now flip whole rows, so that the largest entry is positive.": (
+                S[order]
+            ),
+            "Flip whole rows, not single entries.": np.abs(S[order]),
+            "Flip by the entry of largest size, not by the first.": (S * np.sign(S[:, :1]))[order],
+            "A variance adds up squares, not absolute values.": (
+                signed[np.argsort(-np.abs(S @ Y.T).sum(axis=1))]
+            ),
+        }
+        yield Case((Y, S), signed[order], mistakes)
+
+
+def _overlaps(blocks: Iterable[Array], ranks: list[int]) -> Array:
+    return np.linalg.svdvals(np.vstack(list(map(_scores, blocks, ranks)))) ** 2
 
 
 @exercise(
@@ -70,20 +85,18 @@ def order_and_signs(answer: Any, rng: Generator) -> None:
         "np.vstack the scores, take the singular values of the stack, and square them.",
     ],
 )
-def overlaps(answer: Any, rng: Generator) -> None:
-    study = lk.simulate.joint_blocks((30, 20, 25), 15, rng=rng)
-    blocks, ranks = [Y + rng.normal(2, 1, (len(Y), 1)) for Y in study.blocks], [2, 3, 2]
-
-    def of(tables: list[Array]) -> Array:
-        scores = [leading_svd(Y, r)[1] for Y, r in zip(tables, ranks, strict=True)]
-        return shared_directions(scores)[0]
-
-    right = of([centre_rows(Y) for Y in blocks])
-    mistakes = {
-        "These are the singular values. Square them.": np.sqrt(right),
-        "Centre the rows of each block first.": of(blocks),
-    }
-    expect_close(answer(blocks, ranks), right, mistakes=mistakes)
+@on_cases()
+def overlaps(rng: Generator) -> Iterator[Case]:
+    for ranks, n in (([1, 2], 5), ([2, 3, 1], 8)):
+        blocks = [short_numbers(rng, r + 1, n) for r in ranks]
+        right = _overlaps(map(centre_rows, blocks), ranks)
+        mistakes = {
+            "These are the singular values. Square them.": np.sqrt(right),
+            "Centre the rows of each block first.": _overlaps(blocks, ranks),
+            "Return the largest overlap first.": right[::-1],
+            "There can be more than two blocks.": _overlaps(map(centre_rows, blocks), ranks[:2]),
+        }
+        yield Case((blocks, ranks), right, mistakes)
 
 
 @exercise(
@@ -96,18 +109,31 @@ def overlaps(answer: Any, rng: Generator) -> None:
     ],
 )
 def chance_overlap(answer: Any, rng: Generator) -> None:
-    n, ranks = int(rng.integers(25, 35)), [1, 2]
-    # The estimates differ with a standard deviation of 0.02; the mean overlap is 0.2 lower.
-    gap = numbers(answer(n, ranks, 500, rng), ()) - random_bound(n, ranks, rng)
+    n, ranks, draws = int(rng.integers(40, 50)), [1, 2], 400
+    # The largest overlap is 1 + |cos| of the angle between a random line and a plane.
+    cos_squared = stats.beta(1, (n - 3) / 2)
+    bounds: list[Array] = []
+    evidence = 0.0
+    # Ask again until chance cannot be why the share above the bound is near 5%, or far from it.
+    while abs(evidence) < 3 and len(bounds) < 50:
+        bounds.append(numbers(answer(n, ranks, draws, rng), ()))
+        above = cos_squared.sf(np.clip(np.array(bounds) - 1, 0, 0.9) ** 2)
+        evidence = len(bounds) * (abs(np.mean(np.log(above / 0.05))) - 0.35)
+    right = 1 + np.sqrt(cos_squared.isf(0.05))
     expect(
-        gap > -0.1,
-        "Your bound is too low. Take the largest squared singular value of each draw, and then "
-        "the 95th percentile of those.",
+        evidence < 0,
+        f"Your bound is too {'low' if np.mean(bounds) < right else 'high'}. For n = {n} and ranks "
+        f"= {ranks} you return about {np.mean(bounds):.3f}, which {above.mean():.1%} of unrelated "
+        f"sets exceed. The right bound is {right:.3f}, which 5% exceed.",
     )
-    expect(
-        gap < 0.1,
-        "Your bound is too high. Is each block drawn afresh, with scores that are orthonormal?",
-    )
+    expect_fresh(bounds)
+    what = "Three blocks of rank 3 must all overlap when n = 4, but your bound"
+    expect_close(answer(4, [3, 3, 3], 20, rng), 3, what=what)
+
+
+def _f_on_joint(rows: Array, Y1: Array, Y2: Array) -> Array:
+    explained = (rows @ _scores(np.vstack([_scores(Y1, 2), _scores(Y2, 2)]), 1)[0]) ** 2
+    return (rows.shape[1] - 2) * explained / (row_squares(rows) - explained)
 
 
 @exercise(
@@ -118,20 +144,21 @@ def chance_overlap(answer: Any, rng: Generator) -> None:
         "Call joint_component on the changed Y1 and Y2, and score the shuffled rows against it.",
     ],
 )
-def one_round(answer: Any, rng: Generator) -> None:
-    Y1, Y2 = map(centre_rows, lk.simulate.joint_blocks((20, 15), 12, effect=1, rng=rng).blocks)
-    rows = rng.choice(20, 4, replace=False)
-    changed = Y1.copy()
+@on_cases()
+def one_round(rng: Generator) -> Iterator[Case]:
+    Y1, Y2 = (centre_rows(short_numbers(rng, m, 5)) for m in (5, 3))
+    rows, changed = rng.choice(5, 2, replace=False), Y1.copy()
     changed[rows] = shuffled = rng.permuted(Y1[rows], axis=1)
-
-    def f(scored: Array, first: Array) -> Array:
-        joint = shared_directions([leading_svd(Y, 2)[1] for Y in (first, Y2)])[1][0]
-        return lk.linear_test(scored, joint).statistic
-
     mistakes = {
-        "You held the joint component fixed. Find it again from the changed block.": f(
-            shuffled, Y1
+        "You held the joint component fixed. Find it again from the changed block.": (
+            _f_on_joint(shuffled, Y1, Y2)
         ),
-        "Score the rows as they are after the shuffle, not before.": f(Y1[rows], changed),
+        "Score the rows as they are after the shuffle, not before.": (
+            _f_on_joint(Y1[rows], changed, Y2)
+        ),
+        "Find the joint component from the whole changed block, not the shuffled rows alone.": (
+            _f_on_joint(shuffled, shuffled, Y2)
+        ),
+        "Score only the shuffled rows.": _f_on_joint(changed, changed, Y2),
     }
-    expect_close(answer(Y1, Y2, rows, shuffled), f(shuffled, changed), mistakes=mistakes)
+    yield Case((Y1, Y2, rows, shuffled), _f_on_joint(shuffled, changed, Y2), mistakes)

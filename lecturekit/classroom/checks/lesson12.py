@@ -1,12 +1,13 @@
 """Checks for the yeast case study."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
-import lecturekit as lk
-from lecturekit.classroom.exercises import exercise, expect_close
+from lecturekit.classroom.cases import Case, on_cases
+from lecturekit.classroom.exercises import exercise
 
 
 @exercise(
@@ -17,15 +18,17 @@ from lecturekit.classroom.exercises import exercise, expect_close
         "argmax(axis=1) gives each row's highest column. Look that up in minutes.",
     ],
 )
-def peak_minutes(answer: Any, rng: Generator) -> None:
-    loadings, components = rng.normal(size=(40, 2)), rng.normal(size=(2, 9))
-    minutes, fitted = np.cumsum(rng.choice([30, 60], size=9)), loadings @ components
+@on_cases(rounds=10)
+def peak_minutes(rng: Generator) -> Iterator[Case]:
+    loadings, components = rng.normal(size=(4, 2)), rng.normal(size=(2, 5))
+    minutes, fitted = np.cumsum(rng.choice([30, 60], size=5)), loadings @ components
     mistakes = {
         "Those are column numbers. Look them up in minutes.": fitted.argmax(axis=1),
         "A peak is the highest value, not the largest in size.": minutes[np.abs(fitted).argmax(1)],
+        "That is where each curve is lowest.": minutes[fitted.argmin(axis=1)],
+        "Those are the heights of the peaks. Return their times.": fitted.max(axis=1),
     }
-    found = answer(loadings, components, minutes)
-    expect_close(found, minutes[fitted.argmax(axis=1)], mistakes=mistakes)
+    yield Case((loadings, components, minutes), minutes[fitted.argmax(axis=1)], mistakes)
 
 
 @exercise(
@@ -38,13 +41,19 @@ def peak_minutes(answer: Any, rng: Generator) -> None:
         "With order = np.argsort(p), q[order] = ... puts sorted values back in place.",
     ],
 )
-def qvalues(answer: Any, rng: Generator) -> None:
-    p, pi0 = rng.uniform(size=60) ** 2, rng.uniform(0.2, 0.8)
-    q = lk.qvalues(p, pi0=pi0)
-    rates = pi0 * len(p) * p / (p.argsort().argsort() + 1)
+@on_cases(rounds=10)
+def qvalues(rng: Generator) -> Iterator[Case]:
+    p = rng.integers(1, 100, size=rng.integers(4, 9)) / 100
+    pi0, order = int(rng.integers(2, 10)) / 10, np.argsort(p)
+    q, ranks = pi0 * stats.false_discovery_control(p), order.argsort()
+    rates = pi0 * len(p) * p / (ranks + 1)
     mistakes = {
         "A longer list can have a lower rate. Take the minimum over all larger p.": rates,
-        "Those are sorted. Return them in the order of p.": np.sort(q),
+        "Take the minimum over the larger p-values, not over the smaller.": (
+            np.minimum.accumulate(rates[order])[ranks]
+        ),
+        "Those are sorted. Return them in the order of p.": q[order],
+        "Indexing by order again does not undo the sort. Assign to q[order].": q[order][order],
         "Multiply by pi0: only the null genes can be false discoveries.": q / pi0,
     }
-    expect_close(answer(p, pi0), q, mistakes=mistakes)
+    yield Case((p, pi0), q, mistakes)

@@ -1,12 +1,38 @@
 """Checks for the case study of the Human Genome Diversity Project."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
-import lecturekit as lk
-from lecturekit.classroom.exercises import exercise, expect_close
+from lecturekit.arrays import Array
+from lecturekit.classroom.cases import Case, groups_of, on_cases
+from lecturekit.classroom.exercises import exercise
+
+
+def _cleaned(G: Array, most: float, least: float) -> Case:
+    missing, p = np.mean(G < 0, axis=1), np.mean(G, axis=1, where=G >= 0) / 2
+    measured = missing <= most
+
+    def common(p: Array) -> Array:
+        return np.minimum(p, 1 - p) >= least
+
+    mistakes = {
+        "The minor allele may be the other one: a frequency near 1 fails too.": (
+            measured & (p >= least)
+        ),
+        "A missing call, −1, is being counted in the frequency.": (
+            measured & common(G.mean(axis=1) / 2)
+        ),
+        "A missing call is not a 0. Leave that person out of the frequency.": (
+            measured & common(G.clip(0).mean(axis=1) / 2)
+        ),
+        "The frequency is half the mean genotype.": measured & common(2 * p),
+        "A SNP must meet both conditions.": measured | common(p),
+        "A share of missing calls that equals the limit passes.": (missing < most) & common(p),
+        "A frequency that equals the limit passes.": measured & (np.minimum(p, 1 - p) > least),
+    }
+    return Case((G, most, least), measured & common(p), mistakes)
 
 
 @exercise(
@@ -18,25 +44,12 @@ from lecturekit.classroom.exercises import exercise, expect_close
         "Join the two conditions with &, each in brackets.",
     ],
 )
-def passes(answer: Any, rng: Generator) -> None:
-    G = lk.simulate.admixed(600, 50, missing=0.15, rng=rng).G.astype(int)
-    most, least = rng.uniform(0.15, 0.2), rng.uniform(0.15, 0.25)
-    measured, p = np.mean(G < 0, axis=1) <= most, np.mean(G, axis=1, where=G >= 0) / 2
-
-    def common(p: Any) -> Any:
-        return np.minimum(p, 1 - p) >= least
-
-    mistakes = {
-        "The minor allele may be the other one: a frequency near 1 fails too.": (
-            measured & (p >= least)
-        ),
-        "A missing call, −1, is being counted in the frequency.": (
-            measured & common(G.mean(axis=1) / 2)
-        ),
-        "The frequency is half the mean genotype.": measured & common(2 * p),
-        "A SNP must meet both conditions.": measured | common(p),
-    }
-    expect_close(answer(G, most, least), measured & common(p), mistakes=mistakes)
+@on_cases(rounds=20)
+def passes(rng: Generator) -> Iterator[Case]:
+    G = rng.binomial(2, rng.uniform(0.1, 0.9, (5, 1)), (5, 8))
+    G[rng.permuted(np.arange(8) < rng.integers(4, size=(5, 1)), axis=1)] = -1
+    # A computer holds eighths exactly, so a SNP can be exactly on a limit.
+    yield _cleaned(G, *rng.choice([0.125, 0.25], 2).tolist())
 
 
 @exercise(
@@ -47,15 +60,16 @@ def passes(answer: Any, rng: Generator) -> None:
         "Loop over np.unique(groups). A group's weight is np.mean(groups == label).",
     ],
 )
-def share_between(answer: Any, rng: Generator) -> None:
-    sizes = np.array([20, 50, 130])
-    codes = rng.permutation(np.repeat(np.arange(3), sizes))
-    g = rng.binomial(2, rng.permutation([0.2, 0.4, 0.7])[codes])
-    p = np.bincount(codes, g) / sizes / 2
-    within = 2 * p * (1 - p) / (g.mean() * (1 - g.mean() / 2))
-    right = 1 - np.average(within, weights=sizes)
-    mistakes = {
-        "That is the share within groups. Subtract it from 1.": 1 - right,
-        "Weight each group by its size.": 1 - within.mean(),
-    }
-    expect_close(answer(g, np.array(["north", "east", "west"])[codes]), right, mistakes=mistakes)
+@on_cases()
+def share_between(rng: Generator) -> Iterator[Case]:
+    for sizes in ((2, 5), (2, 3, 6)):
+        codes = groups_of(rng, *sizes)
+        g = rng.permutation([0, 2, *rng.integers(3, size=len(codes) - 2)])
+        p = np.bincount(codes, g) / sizes / 2
+        within = 2 * p * (1 - p) / (g.mean() * (1 - g.mean() / 2))
+        right = 1 - np.average(within, weights=sizes)
+        mistakes = {
+            "That is the share within groups. Subtract it from 1.": 1 - right,
+            "Weight each group by its size.": 1 - within.mean(),
+        }
+        yield Case((g, np.array(["north", "east", "west"])[codes]), right, mistakes)

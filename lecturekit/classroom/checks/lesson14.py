@@ -1,12 +1,16 @@
 """Checks for the case study in proteomics."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from scipy import stats
 
 from lecturekit.arrays import Array
-from lecturekit.classroom.exercises import exercise, expect, expect_close, numbers
+from lecturekit.classroom.cases import Case, on_cases, short_numbers
+from lecturekit.classroom.chance import CALLS, LENGTH, expect_shuffled
+from lecturekit.classroom.exercises import exercise, expect, numbers
 
 
 @exercise(
@@ -17,18 +21,22 @@ from lecturekit.classroom.exercises import exercise, expect, expect_close, numbe
         "Make sets of all three, and use & to keep only the pathway's measured proteins.",
     ],
 )
-def counts(answer: Any, rng: Generator) -> None:
-    names = [f"P{k}" for k in rng.permutation(90)]
-    measured, drawn, shared, left_out = rng.integers([50, 15, 3, 4], [70, 25, 10, 12]).tolist()
-    members, background = names[:drawn] + names[:2], names[:measured] + names[:2] + names[30:35]
-    pathway = set(names[:shared] + names[30 : 30 + left_out] + names[80:])
-    found = numbers(answer(members, pathway, background), (4,))
-    expect(
-        found[0] != shared + 2 and found[1] != drawn + 2 and found[3] != len(background),
-        "A protein with several sites was counted several times. Count it once.",
-    )
-    expect(found[2] != len(pathway), "Count only the pathway's proteins that were measured.")
-    expect_close(found, [shared, drawn, shared + left_out, measured])
+@on_cases(rounds=10)
+def counts(rng: Generator) -> Iterator[Case]:
+    background = rng.choice(list("ABCDEFGH"), 12).tolist()
+    members, pathway = background[:6], set(rng.choice(list("ABCDEFGHIJ"), 5).tolist())
+    shared, drawn = len(pathway.intersection(members)), len(set(members))
+    marked, total = len(pathway.intersection(background)), len(set(background))
+    sites = sum(protein in pathway for protein in members)
+    mistakes = {
+        "A protein with several sites was counted several times. Count it once.": (
+            [sites, len(members), marked, len(background)]
+        ),
+        "Count only the pathway's proteins that were measured.": (
+            [shared, drawn, len(pathway), total]
+        ),
+    }
+    yield Case((members, pathway, background), [shared, drawn, marked, total], mistakes)
 
 
 @exercise(
@@ -40,21 +48,18 @@ def counts(answer: Any, rng: Generator) -> None:
         "Add that up for x from shared to min(drawn, marked), both included.",
     ],
 )
-def enrichment_p(answer: Any, rng: Generator) -> None:
-    from scipy.stats import hypergeom
-
-    for _ in range(3):
-        shared, drawn, marked, total = rng.integers([5, 30, 12, 150], [9, 60, 25, 220]).tolist()
-        urn = (total, marked, drawn)
+@on_cases(atol=0)
+def enrichment_p(rng: Generator) -> Iterator[Case]:
+    for low, high in (([2, 3, 6, 14], [4, 6, 9, 25]), ([2, 6, 3, 14], [4, 9, 6, 25])):
+        shared, drawn, marked, total = rng.integers(low, high).tolist()
+        chances = stats.hypergeom.pmf(np.arange(min(drawn, marked) + 1), total, marked, drawn)
         mistakes = {
-            "Include the count that was seen: at least as many.": hypergeom.sf(shared, *urn),
-            "That is the chance of exactly this count. Add the larger.": hypergeom.pmf(
-                shared, *urn
-            ),
-            "That is the lower tail, which tests for too few.": hypergeom.cdf(shared, *urn),
+            "Include the count that was seen: at least as many.": chances[shared + 1 :].sum(),
+            "That is the chance of exactly this count. Add the larger.": chances[shared],
+            "Include the largest possible count: range stops short.": chances[shared:-1].sum(),
+            "That is the lower tail, which tests for too few.": chances[: shared + 1].sum(),
         }
-        right = hypergeom.sf(shared - 1, *urn)
-        expect_close(answer(shared, drawn, marked, total), right, mistakes=mistakes, atol=0)
+        yield Case((shared, drawn, marked, total), chances[shared:].sum(), mistakes)
 
 
 @exercise(
@@ -66,16 +71,22 @@ def enrichment_p(answer: Any, rng: Generator) -> None:
     ],
 )
 def null_matrix(answer: Any, rng: Generator) -> None:
-    Y, rows = rng.normal(size=(12, 20)), rng.choice(12, 4, replace=False)
+    Y, rows = short_numbers(rng, 7, LENGTH), rng.choice(7, 3, replace=False)
 
     def prepare(data: Array) -> Array:
         return np.cumsum(data, axis=1)
 
-    result = numbers(answer(Y, rows, prepare, rng), Y.shape)
-    raw, others = np.diff(result, axis=1, prepend=0), np.delete(np.arange(12), rows)
-    expect(np.allclose(raw[others], Y[others]), "The other rows must be prepared, not shuffled.")
+    results = np.array([numbers(answer(Y, rows, prepare, rng), Y.shape) for _ in range(CALLS)])
     expect(
-        np.allclose(np.sort(raw[rows]), np.sort(Y[rows])),
-        "Shuffle within the raw rows first, and prepare them afterwards.",
+        not np.allclose(np.sort(results), np.sort(Y)), "Prepare the matrix before you return it."
     )
-    expect(not np.isclose(raw[rows], Y[rows]).all(axis=1).any(), "A listed row was not shuffled.")
+    expect(
+        np.allclose(results, prepare(Y)) or not np.allclose(np.sort(results), np.sort(prepare(Y))),
+        "You shuffled prepared rows. Shuffle within the raw rows first, and prepare afterwards.",
+    )
+    raw = np.diff(results, prepend=0)
+    expect(
+        np.allclose(np.delete(raw, rows, axis=1), np.delete(Y, rows, axis=0)),
+        "The rows that are not listed must be prepared, once, and not shuffled.",
+    )
+    expect_shuffled(Y[rows], raw[:, rows], "row")

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from lecturekit.classroom.answers import written
+from lecturekit.classroom.cases import short_numbers
 from lecturekit.classroom.exercises import exercise, expect, expect_close
 
 
@@ -56,7 +58,7 @@ def read_export(answer: Any, rng: Generator) -> None:
 def one_row_per_mouse(answer: Any, rng: Generator) -> None:
     classes = pd.Series(rng.permutation(["wt", "ppar"] * 4), [f"m{k}" for k in range(8)])
     mouse = pd.Series(rng.permutation(classes.index.repeat([3, 4, 2, 1] * 2)), name="mouse")
-    X = pd.DataFrame(rng.normal(size=(len(mouse), 3)), columns=["a", "b", "c"])
+    X = pd.DataFrame(short_numbers(rng, len(mouse), 3), columns=["a", "b", "c"])
     pair = answer(X.copy(), mouse.map(classes).rename("class"), mouse.copy())
 
     expect(isinstance(pair, tuple | list) and len(pair) == 2, "Return a pair: features, classes.")
@@ -68,10 +70,11 @@ def one_row_per_mouse(answer: Any, rng: Generator) -> None:
         expect(set(part.index) == set(mouse), f"The {name} should be indexed by mouse.")
     means, labels = (part.loc[classes.index] for part in pair)
     groups = X.groupby(mouse)
+    what = f"The rows of mouse m0 are {written(X[mouse == 'm0'].to_numpy())}. Your table of means"
     mistakes = {
         "Those are sums, which grow with the number of measurements.": groups.sum(),
         "That keeps one measurement of each mouse. Average them all.": groups.first(),
         "Those are medians. The exercise asks for means.": groups.median(),
     }
-    expect_close(means, groups.mean(), mistakes=mistakes, what="Your table of means")
+    expect_close(means, groups.mean(), mistakes=mistakes, what=what)
     expect(labels.tolist() == classes.tolist(), "Some mice have another mouse's class.")

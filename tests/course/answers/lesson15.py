@@ -1,4 +1,6 @@
-"""Plausible mistakes: exercise, answer, and words that the reason must contain."""
+"""Right and wrong answers to the exercises of lesson 15, for test_checks.py."""
+
+import pandas as pd
 
 import lecturekit as lk
 
@@ -12,6 +14,30 @@ def classes_swapped(X, y, mouse):
     means = X.groupby(mouse).mean()
     return means, y.groupby(mouse).first().map({"wt": "ppar", "ppar": "wt"})
 
+
+def with_pandas(path):
+    options = {"sep": ";", "decimal": ",", "skiprows": [0, 2], "na_values": [-999]}
+    return pd.read_csv(path, index_col=0, dtype={"protein": str}, **options).T
+
+
+def mouse_by_mouse(X, y, mouse):
+    mice = mouse.unique()
+    means = pd.DataFrame([X[mouse == m].mean() for m in mice], index=mice)
+    return means, pd.Series(dict(zip(mouse, y, strict=True)))
+
+
+def in_one_table(X, y, mouse):
+    X["class"] = y
+    means = X.groupby([mouse, "class"]).mean().reset_index("class")
+    return [means, means.pop("class")]
+
+
+RIGHT = [
+    ("15.1", with_pandas),
+    ("15.1", lambda path: reader(missing=[])(path).replace(-999, float("nan"))),
+    ("15.2", mouse_by_mouse),
+    ("15.2", in_one_table),
+]
 
 WRONG = [
     ("15.1", reader(transpose=False), "should be the rows"),
