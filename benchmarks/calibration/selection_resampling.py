@@ -30,13 +30,14 @@ def features_kept(search, target, p, sets):
     return kept[:, :REAL].sum() / sets, kept[:, REAL:].sum() / sets
 
 
+#: The search, the target, the number of features, and how many data sets each ``tol`` gets.
 #: Logistic fits are slow, and so is ``tol=0`` going backward from more features than rows.
 SEARCHES = [
-    (lk.ForwardSelection, "numbers", 100, {"auto": 100, 0: 100}),
-    (lk.BackwardElimination, "numbers", 100, {"auto": 100, 0: 1}),
+    (lk.ForwardSelection, "numbers", 100, {"auto": 200, 0: 100}),
+    (lk.BackwardElimination, "numbers", 100, {"auto": 200}),
     (lk.BackwardElimination, "numbers", 40, {"auto": 100, 0: 100}),
-    (lk.ForwardSelection, "classes", 100, {"auto": 2, 0: 2}),
-    (lk.BackwardElimination, "classes", 100, {"auto": 2}),
+    (lk.ForwardSelection, "classes", 20, {"auto": 8, 0: 8}),
+    (lk.BackwardElimination, "classes", 20, {"auto": 5, 0: 5}),
 ]
 
 
@@ -68,10 +69,12 @@ def stratified(strata, rng):
     return 2 * (strata - strata.mean()) + rng.normal(size=len(strata))
 
 
-TEN_GROUPS, UNEQUAL_GROUPS = np.arange(100) // 10, np.arange(30).repeat(np.arange(30) % 15 + 2)
+FOUR_GROUPS, TEN_GROUPS = np.arange(40) // 10, np.arange(100) // 10
+UNEQUAL_GROUPS = np.arange(30).repeat(np.arange(30) % 15 + 2)
 THREE_STRATA = np.arange(3).repeat([30, 20, 10])
 #: How to draw a study whose true mean is 0, and the argument that describes its design.
 STUDIES = {
+    "4 groups of 10": (partial(clustered, FOUR_GROUPS), {"groups": FOUR_GROUPS}),
     "10 groups of 10": (partial(clustered, TEN_GROUPS), {"groups": TEN_GROUPS}),
     "30 groups of 2 to 16": (partial(clustered, UNEQUAL_GROUPS), {"groups": UNEQUAL_GROUPS}),
     "104 weeks, blocks of 13": (partial(series, 104), {"block": 13}),
@@ -80,7 +83,7 @@ STUDIES = {
 }
 
 
-def covered(name, studies, *, by_row, B=999):
+def covered(name, studies, *, by_row, B=599):
     """The share of studies whose default 95% interval for the mean holds the truth."""
     draw, design = STUDIES[name]
     options = {"studies": studies, "B": B, "rng": crc32(name.encode())}

@@ -94,7 +94,7 @@ def read_design(
                 "For many independent series, give only groups."
             )
         block = check_count(block, "block", 1, n // 2, "The series must hold at least two blocks.")
-        count = n // block
+        count = round(n / block)
         return Design(np.arange(n) * count // n, np.zeros(count, dtype=int), block)
 
     unit = np.arange(n) if groups is None else label_codes(groups, "groups", labels, n, "data")

@@ -214,16 +214,20 @@ class Bootstrap(Resampled):
                 f"{len(self._replicates)} replicates do not reach the ends of an interval of "
                 f"level {level:g}. Set B to at least {np.ceil(2 / (1 - level) - 1 - 1e-6):.0f}."
             )
+        ends = self._ends(level, method)
         if not self._design.is_plain:
-            level = intervals.widened(level, self._design.units, self._design.strata)
-        if method == "percentile":
-            ends = intervals.percentile(self._replicates, level)
-        elif method == "bca":
-            ends = intervals.bca(self._estimate, self._replicates, level, self._acceleration)
-        else:
-            formula = intervals.basic if method == "basic" else intervals.normal
-            ends = formula(self._estimate, self._replicates, level)
+            centre = self._ends(0, method)
+            factor = intervals.widening(level, self._design.units, self._design.strata)
+            ends = centre + factor * (ends - centre)
         return Interval(*map(self._shaped, ends))
+
+    def _ends(self, level: float, method: str) -> Array:
+        if method == "percentile":
+            return intervals.percentile(self._replicates, level)
+        if method == "bca":
+            return intervals.bca(self._estimate, self._replicates, level, self._acceleration)
+        formula = intervals.basic if method == "basic" else intervals.normal
+        return formula(self._estimate, self._replicates, level)
 
     @cached_property
     def _acceleration(self) -> Array:

@@ -22,15 +22,14 @@ def tails(level: float) -> Array:
     return np.array([[1 - level], [1 + level]]) / 2
 
 
-def widened(level: float, units: int, strata: int) -> float:
-    """The level to ask of the replicates, so that an interval from few units reaches ``level``.
+def widening(level: float, units: int, strata: int) -> float:
+    """How many times too short an interval is that comes from resampling few units.
 
     Resamples vary too little, by a factor of (units − strata)/units in variance, and their spread
-    is itself only an estimate. For a normal mean, this level gives Student's t interval.
+    is itself only an estimate. For a normal mean, this factor gives Student's t interval.
     """
-    freedom = units - strata
-    reach = np.sqrt(units / freedom) * stdtrit(freedom, (1 + level) / 2)
-    return min(2 * ndtr(reach) - 1, 1 - 1e-15)
+    freedom, share = units - strata, (1 + level) / 2
+    return np.sqrt(units / freedom) * stdtrit(freedom, share) / ndtri(share)
 
 
 def quantiles(replicates: Array, shares: Array) -> Array:

@@ -1,6 +1,6 @@
 """The data that a resampling method draws from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ class Observations:
     """One or more tables whose rows belong together, and the same tables as arrays.
 
     The rows of a resample are numbered from ``first_label``, or keep their labels if it is None.
-    ``id_columns`` are the columns that name each row's group.
+    ``id_columns`` and ``id_levels``, of the index, name each row's group.
     """
 
     tables: tuple[Data, ...]
@@ -30,6 +30,7 @@ class Observations:
     labels: pd.Index | None
     first_label: int | None = None
     id_columns: tuple[Any, ...] = ()
+    id_levels: tuple[int, ...] = ()
 
     @property
     def n(self) -> int:
@@ -43,19 +44,36 @@ class Observations:
         """A copy of the given rows of each table, with the group names of rows ``namesakes``."""
         copies = [table.take(rows, axis=0) for table in self.tables]
         for table, copy in zip(self.tables, copies, strict=True):
-            if self.first_label is not None and not isinstance(table, np.ndarray):
+            if isinstance(table, np.ndarray):
+                continue
+            if self.first_label is not None:
                 copy.index = pd.RangeIndex(self.first_label, self.first_label + len(rows))
+            elif namesakes is not None and self.id_levels:
+                levels = [
+                    level.take(namesakes if k in self.id_levels else rows)
+                    for k, level in enumerate(_levels(table.index))
+                ]
+                copy.index = pd.MultiIndex.from_arrays(levels) if len(levels) > 1 else levels[0]
             for name in self.id_columns:
                 if namesakes is not None and name in getattr(table, "columns", ()):
                     copy[name] = table[name].array.take(namesakes)
         return copies
 
-    def columns_equal_to(self, groups: Data) -> tuple[Any, ...]:
-        """The names of the columns that hold the same labels as ``groups``."""
-        labels = list(aligned(groups, "groups", self.labels, self.n, "data"))
+    def with_ids(self, groups: Data) -> "Observations":
+        """The same data, noting the columns and index levels that are equal to ``groups``."""
+        ids = list(aligned(groups, "groups", self.labels, self.n, "data"))
         frames = (table for table in self.tables if isinstance(table, pd.DataFrame))
         columns = (item for frame in frames for item in frame.dropna(axis=1).items())
-        return tuple(name for name, column in columns if list(column) == labels)
+        levels = [] if self.labels is None else _levels(self.labels)
+        return replace(
+            self,
+            id_columns=tuple(name for name, column in columns if list(column) == ids),
+            id_levels=tuple(k for k, level in enumerate(levels) if list(level) == ids),
+        )
+
+
+def _levels(index: pd.Index) -> list[pd.Index]:
+    return [index.get_level_values(k) for k in range(index.nlevels)]
 
 
 def read_observations(data: Data) -> Observations:

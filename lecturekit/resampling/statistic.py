@@ -153,7 +153,7 @@ def with_fresh_labels(
         if _same_answer(function, data.take(rows), unknown_labels):
             data = replace(data, first_label=0)
     if design.is_grouped:
-        renamed = replace(data, id_columns=data.columns_equal_to(groups))
+        renamed = data.with_ids(groups)
         rows, namesakes = design.rows_of(np.arange(1, design.units))  # Each takes another's name.
         if _same_answer(function, data.take(rows), renamed.take(rows, namesakes)):
             data = renamed

@@ -12,7 +12,7 @@ from sklearn.tree import ExtraTreeRegressor
 from lecturekit.arrays import Array
 from lecturekit.resampling.rounds import run_rounds
 from lecturekit.selection.importance import error_rises, mean_and_z
-from lecturekit.selection.learners import last_step, standardised
+from lecturekit.selection.learners import last_step, standardise
 
 TREES_PER_BATCH = 25
 
@@ -24,7 +24,7 @@ class ForestImportance:
         self.n_trees, self.n_jobs = n_trees, n_jobs
         if task == "regression":
             # Rounded, so that the last digits of y's unit do not break ties between splits.
-            targets = standardised(y[:, None]).astype(np.float32)
+            targets = standardise(y[:, None])[0].astype(np.float32)
         else:
             # Squared error on class indicators is the Gini criterion. Two classes need just one.
             targets = np.equal.outer(y, np.arange(y.max() + 1) if y.max() > 1 else [1])
@@ -76,7 +76,7 @@ class EstimatorImportance:
     @staticmethod
     def rescale(X: Array) -> Array:
         """Standardised columns, whose coefficients can be compared."""
-        return standardised(X)
+        return standardise(X)[0]
 
     def __call__(self, X: Array, rng: np.random.Generator) -> Array:
         model = clone(self.estimator)

@@ -17,7 +17,7 @@ from lecturekit.inputs import Matrix, check_count
 from lecturekit.progress import progress
 from lecturekit.selection.comparison_trial import Trial
 from lecturekit.selection.folds import make_folds, read_groups, seed_from
-from lecturekit.selection.learners import table_for
+from lecturekit.selection.learners import has_steps, table_for
 from lecturekit.selection.scoring import default_for_classes, guess_for, scorer_for
 from lecturekit.selection.target import as_target
 from lecturekit.summary import Summarised, Summary
@@ -151,6 +151,7 @@ def compare_selectors(
     is_classes, seed = classes is not None, seed_from(rng)
     relevant = None if truth is None else _as_truth(truth, data)
     groups = read_groups(groups, X, len(values))
+    by_name = has_steps(model)
     if model is None:
         last = LogisticRegression(max_iter=1000) if is_classes else RidgeCV(np.logspace(-3, 4, 15))
         model = make_pipeline(StandardScaler(), last)
@@ -167,7 +168,7 @@ def compare_selectors(
         scoring = default_for_classes(values, folds)
     target = values if classes is None else classes[values]
     scorer = scorer_for(model, scoring or "r2", target)
-    trial = Trial(X, values, classes, groups, model, scorer, inner_cv, seed)
+    trial = Trial(X, values, classes, groups, model, by_name, scorer, inner_cv, seed)
     work = [
         delayed(trial.run)(selector, grids.get(name, {}), fold)
         for name, selector in selectors.items()

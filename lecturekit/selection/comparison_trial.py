@@ -28,6 +28,8 @@ class Trial:
     classes: Array | None
     groups: Array | None
     model: Any
+    #: Whether the model may pick columns by name. Checking thousands of names is slow.
+    by_name: bool
     scorer: Any
     inner_cv: int
     seed: int
@@ -66,6 +68,8 @@ class Trial:
             selector = clone(selector).fit(self.X.take(fold[0], axis=0), y_train, **groups)
             kept = _support(selector, self.X)
         train, test = (_prepared(selector, kept, self.X.take(rows, axis=0)) for rows in fold)
+        if not self.by_name:
+            train, test = np.asarray(train), np.asarray(test)
         model = (clone(model) if kept.any() else guess_for(model)).fit(train, y_train)
         return self.scorer(model, test, y_test), kept
 

@@ -65,16 +65,9 @@ def standardise(X: Array) -> tuple[Array, Array, Array]:
     return rows.T, X[0] - centred[:, 0], np.where(sd > 0, sd, 1)
 
 
-def standardised(X: Array) -> Array:
-    """Columns with mean 0 and variance 1; a constant column becomes zeros."""
-    return unit_rows(centre_rows(X.T)).T * np.sqrt(len(X))
-
-
-def coefficient_columns(coef: Array, classes: Array | None) -> dict[str, Array]:
+def coefficient_columns(coef: Array, classes: Any) -> dict[str, Array]:
     """A linear model's coefficients as columns of a table: one, or one for each of many classes."""
     rows = np.atleast_2d(coef)
     if len(rows) == 1:
         return {"coefficient": rows[0]}
-    if classes is None or len(rows) != len(classes):  # one for each pair of classes, say
-        return {}
     return {f"coefficient for {label}": row for label, row in zip(classes, rows, strict=True)}

@@ -150,7 +150,9 @@ class Stepwise(Selector):
         if not kept.any() or has_steps(validation.estimator):  # Steps may reorder the columns.
             return {}
         model = clone(validation.estimator).fit(validation.X[:, kept], validation.y)
-        if not hasattr(model, "coef_"):
+        # Among many classes, a support vector machine has coefficients for pairs of them.
+        by_pairs = hasattr(model, "support_vectors_") and len(getattr(model, "classes_", ())) > 2
+        if by_pairs or not hasattr(model, "coef_"):
             return {}
         coef = np.zeros((len(np.atleast_2d(model.coef_)), len(kept)))
         coef[:, kept] = model.coef_ / scale[kept]
@@ -178,9 +180,9 @@ class Stepwise(Selector):
         if estimator is None:
             (X, _, scale), estimator = standardise(X), LinearRegression()
             if self.classes_ is not None:
-                # The penalty keeps noise from separating the classes. But it also rewards copies
-                # of a feature for sharing its coefficient, which only the shuffles see through.
-                estimator = LogisticRegression(C=1 if self._tests_luck else 100, max_iter=1000)
+                # A strong penalty keeps noise from separating the classes. It also gives copies of
+                # a feature a slight gain for sharing its coefficient, which tol=0 would accept.
+                estimator = LogisticRegression(C=3 if self._tests_luck else 100, max_iter=1000)
                 scoring = scoring or "neg_log_loss"
         scoring = scoring or usual_scoring(estimator, y, folds)
         if scoring == "AUC":

@@ -12,7 +12,7 @@ from sklearn.linear_model import LinearRegression
 
 from lecturekit.arrays import Array, magnitude, row_squares, unit_rows
 from lecturekit.inputs import require_memory
-from lecturekit.selection.learners import standardised
+from lecturekit.selection.learners import standardise
 
 #: A column of unit length with less than this outside the span of the others depends on them.
 DEPENDENT = 1e-7
@@ -69,7 +69,7 @@ class LeastSquares:
         require_memory(48 * X.size, f"Stepwise selection on {len(X):,} × {X.shape[1]:,} values")
         self.folds, self.formula, self.intercept = folds, SCORES[scoring], intercept
         self.unit = magnitude(y)
-        features = unit_rows((standardised(X) if intercept else X).T)
+        features = unit_rows((standardise(X)[0] if intercept else X).T)
         self.rows = np.ascontiguousarray(np.vstack([features, y / self.unit]))
 
     @classmethod

@@ -15,7 +15,7 @@ from lecturekit.selection.base import Selector
 from lecturekit.selection.columns import category_codes
 from lecturekit.selection.folds import make_folds, read_groups, seed_from
 from lecturekit.selection.importance import error_rises, oob_importance
-from lecturekit.selection.learners import standardised
+from lecturekit.selection.learners import standardise
 
 __all__ = ["TreeSelector"]
 
@@ -111,7 +111,7 @@ class TreeSelector(Selector):
         ranks = category_codes(X.T).T
         varies = ranks.any(axis=0)
         if self.classes_ is None:
-            y = standardised(y[:, None])[:, 0]
+            y = standardise(y[:, None])[0].ravel()
         self.scores_ = np.zeros(self.n_features_in_)
         if varies.any():
             usable = ranks[:, varies].astype(np.float32, order="C")

@@ -8,7 +8,6 @@ from scipy import stats
 import lecturekit as lk
 from benchmarks.calibration.selection_resampling import STUDIES, covered
 from lecturekit.resampling.design import read_design
-from lecturekit.resampling.intervals import widened
 
 x = np.random.default_rng(0).exponential(size=60)
 ARMS = np.array(["drug", "placebo", "placebo"] * 20)
@@ -27,7 +26,7 @@ def test_by_row_a_series_is_covered_far_too_rarely():
 def test_equal_groups_give_the_bootstrap_of_their_means():
     means = np.bincount(IDS, x) / 5
     grouped, plain = (
-        lk.bootstrap(v, np.mean, groups=g, B=999) for v, g in ((x, IDS), (means, None))
+        lk.bootstrap(v, np.mean, groups=g, B=999, rng=0) for v, g in ((x, IDS), (means, None))
     )
     assert grouped.standard_error == pytest.approx(means.std() / np.sqrt(12), rel=0.1)
     assert grouped._acceleration == pytest.approx(plain._acceleration)
@@ -46,6 +45,15 @@ def test_a_group_drawn_twice_has_two_names_unless_the_statistic_needs_its_own():
         )
     )
     np.testing.assert_allclose([regrouped, looked_up], [plain] * 2)
+    for indexed in (table.set_index("id"), table.set_index("id", append=True)["x"]):
+        by_level = lk.bootstrap(
+            indexed,
+            lambda t: t.groupby("id").mean().squeeze().mean(),
+            groups=IDS + 2000,
+            B=40,
+            rng=0,
+        )
+        np.testing.assert_allclose(by_level.replicates, plain)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -68,14 +76,16 @@ def test_strata_give_scipys_bootstrap_of_two_samples():
     peer = stats.bootstrap(samples, ratio, rng=0)
     assert ours.standard_error == pytest.approx(peer.standard_error, rel=0.04)
     peer.bootstrap_distribution = ours.replicates
-    same = {"n_resamples": 0, "bootstrap_result": peer, "confidence_level": widened(0.9, 60, 2)}
+    same = {"n_resamples": 0, "bootstrap_result": peer, "confidence_level": 0.9}
     ends = stats.bootstrap(samples, ratio, **same).confidence_interval
-    assert ours.interval(0.9) == pytest.approx(tuple(ends), rel=1e-3)
+    assert ours._ends(0.9, "bca").ravel() == pytest.approx(tuple(ends), rel=1e-3)
 
 
-def test_few_groups_widen_the_interval_to_students():
-    found = lk.bootstrap(x, np.mean, groups=IDS, rng=0).interval(method="normal")
-    t = stats.ttest_1samp(np.bincount(IDS, x) / 5, 0).confidence_interval()
+@pytest.mark.parametrize("count", [3, 12])
+def test_few_groups_widen_the_interval_to_students(count):
+    groups = np.arange(60) % count
+    found = lk.bootstrap(x, np.mean, groups=groups, rng=0).interval(method="normal")
+    t = stats.ttest_1samp(np.bincount(groups, x) * count / 60, 0).confidence_interval()
     assert found == pytest.approx(tuple(t), abs=0.02 * (t.high - t.low))
 
 

@@ -14,6 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.svm import SVC
 
 import lecturekit as lk
 from benchmarks.calibration.selection_resampling import features_kept
@@ -113,6 +114,12 @@ def test_the_default_stops_before_the_noise_with_classes(Search):
     assert noise <= 1
 
 
+@both_directions
+def test_the_default_keeps_one_of_three_near_copies(Search):
+    problems = (lk.simulate.redundant_copies(300, n_noise=0, rng=seed) for seed in range(5))
+    assert np.mean([Search().fit(X, y).get_support()[:3].sum() for X, y in problems]) < 1.3
+
+
 @pytest.mark.parametrize("size", [1, 4])
 def test_pure_noise_gives_a_feature_at_most_one_time_in_five(size):
     rng, groups = np.random.default_rng(0), np.arange(30).repeat(size)
@@ -152,6 +159,8 @@ def test_the_table_has_the_chosen_models_coefficients(Search):
     expected = LinearRegression().fit(X[:, kept], y).coef_
     np.testing.assert_allclose(table["coefficient"][kept], expected)
     assert not table["coefficient"][~kept].any()
+    by_pairs = Search(SVC(kernel="linear"), n_features_to_select=1, cv=2)
+    assert by_pairs.fit(X[:, [0, 3]], np.arange(60) % 3).to_frame().shape == (2, 2)
 
 
 @pytest.mark.filterwarnings("ignore:The least populated class")
