@@ -1,4 +1,4 @@
-"""Reading and saving. pandas is told the dialect and checks nothing, so it marks the floor."""
+"""Reading and saving. pandas is told the layout and checks nothing, so it sets the time to beat."""
 
 import tempfile
 from collections.abc import Callable

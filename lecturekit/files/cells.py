@@ -3,11 +3,21 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
 
 Cell = str | float
 """Text as it was written, or a number that the file itself marks as one."""
+
+Rows = dict[int, list[str]]
+"""The text of each row's cells, under the row's line in the file."""
+
+LOOK_AHEAD = 200
+"""How many rows or columns are enough to show what a table is like."""
 
 # "None" may be a treatment and "-" a strand, so most spellings count only among numbers.
 MISSING_TEXT = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"})
@@ -45,12 +55,7 @@ _LIST = re.compile(r"[-\d.]+(;[-\d.]+)+")
 _ALMOST = re.compile(r"[-+(<>≤≥~$€£ ]*\d[\d.,]*(?:[-)%*]| ?[€£°%]\w?| [^\W\d]\S{0,7})?")
 
 
-def is_blank(cell: Cell) -> bool:
-    """Whether nothing at all is written in the cell."""
-    return isinstance(cell, str) and not cell.strip()
-
-
-def as_text(cell: Cell) -> str:
+def as_text(cell: object) -> str:
     """The cell's text without surrounding spaces, with accents in their usual composed form."""
     text = str(cell).strip()
     return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
@@ -83,31 +88,44 @@ def is_number(cell: Cell) -> bool:
     return any(classify(cell, decimal)[0] == Kind.NUMBER for decimal in ".,")
 
 
-def decimal_mark(cells: Iterable[tuple[int, Cell]], *, point_is_usual: bool) -> str | None:
-    """The decimal mark that most numbers show, or None if they have none.
+@dataclass
+class Notation:
+    """How one file writes its values. ``decimal`` is None until a number shows the mark."""
 
-    ``cells`` come with their line numbers. 1,234 and 1.234 show nothing by themselves.
-    """
-    votes = {".": 0, ",": 0}
-    doubt = None
-    for line, cell in cells:
-        if not isinstance(cell, str) or ("." not in cell and "," not in cell):
-            continue
-        marks = [mark for mark, number in _NUMBER.items() if number.fullmatch(_plain(cell))]
-        if sum(votes.values()) > 1000:
-            break
-        if len(marks) == 1:
-            votes[marks[0]] += 1
-        elif marks and point_is_usual and "." in cell:
-            votes["."] += 1
-        elif marks:
-            doubt = doubt or (line, cell.strip())
-    if any(votes.values()):
-        return max(votes, key=votes.__getitem__)
-    if doubt:
-        point, comma = (classify(doubt[1], mark)[1] for mark in ".,")
-        raise ValueError(
-            f"{doubt[1]!r} in line {doubt[0]} can be read in two ways. "
-            f"Pass decimal='.' if it is {point:g}, or decimal=',' if it is {comma:g}."
-        )
-    return None
+    decimal: str | None
+    missing: frozenset[str]
+    text_columns: set[str]
+
+    def classify(self, cells: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """The kind and the numeric value of every cell."""
+        read = cache(partial(classify, decimal=self.decimal or ".", missing=self.missing))
+        kinds, numbers = np.frompyfunc(read, 1, 2)(cells.to_numpy(object))
+        return kinds.astype(np.int8), numbers.astype(float)
+
+    def find_decimal(self, cells: pd.DataFrame, separator: str | None) -> None:
+        """Take the decimal mark that most of these cells show, unless it is known already.
+
+        ``cells`` is indexed by line. The comma in 1,234 may be a decimal mark or may separate
+        thousands, so it has no vote. Nor has the point in 1.234 if the columns are separated by
+        semicolons, because such files come from countries that write 1.234 for 1234.
+        """
+        if self.decimal:
+            return
+        text = cells.select_dtypes(exclude="number")
+        text = text.drop(columns=self.text_columns, errors="ignore")
+        votes, doubt = list[str](), ""
+        for line, cell in zip(text.index.repeat(text.shape[1]), text.to_numpy().flat, strict=True):
+            if len(votes) < 1000 and isinstance(cell, str) and ("." in cell or "," in cell):
+                marks = [mark for mark in ".," if _NUMBER[mark].fullmatch(_plain(cell))]
+                if len(marks) == 1 or (marks and "." in cell and separator != ";"):
+                    votes.append(marks[0])
+                elif marks and not doubt:
+                    point, comma = (classify(cell, mark)[1] for mark in marks)
+                    doubt = (
+                        f"{cell.strip()!r} in line {line} can be read in two ways. "
+                        f"Pass decimal='.' if it is {point:g}, or decimal=',' if it is {comma:g}."
+                    )
+        if votes:
+            self.decimal = max(".,", key=votes.count)
+        elif doubt:
+            raise ValueError(doubt)

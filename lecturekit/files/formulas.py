@@ -1,7 +1,7 @@
 """Keep text in a CSV file from running as a formula when a spreadsheet opens it.
 
-Such text gets an apostrophe and a space in front. People type a bare apostrophe for the same
-purpose, so the space tells our mark from theirs, and only ours is taken off again.
+`save_table` puts an apostrophe and a space in front of such text, and `read_table` takes them off.
+An apostrophe with no space after it was typed by a person, so it is left in place.
 """
 
 import re

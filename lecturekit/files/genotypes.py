@@ -69,8 +69,8 @@ def read_genotypes(
 
     names = chosen[1].where(chosen[1] != ".", chosen[0] + ":" + chosen[3])
     individuals = people[1] if people[1].is_unique else people[0] + ":" + people[1]
-    rows = pd.Index(distinct(names.tolist(), "SNP name", cautions), name="SNP")
-    columns = pd.Index(distinct(individuals.tolist(), "individual", cautions), name="individual")
+    rows = distinct(pd.Index(names, name="SNP"), "SNP name", cautions)
+    columns = distinct(pd.Index(individuals, name="individual"), "individual", cautions)
     for caution in cautions:
         warnings.warn(f"{bed.name}: {caution}", stacklevel=2)
     return pd.DataFrame(G, rows, columns, copy=False)
@@ -79,7 +79,8 @@ def read_genotypes(
 def _not_autosomal(chromosomes: pd.Series) -> pd.Series:
     codes = {code: code.upper().removeprefix("CHR") for code in chromosomes.unique()}
     odd = {"X", "Y", "Z", "W", "M", "MT"}
-    # PLINK writes the human X, Y and MT as 23, 24 and 26. A 27 or an X shows another convention.
+    # PLINK writes the human X, Y and MT as 23, 24 and 26. In a file that also has a chromosome 27
+    # or a lettered one, those numbers are ordinary chromosomes.
     if not {*codes.values()} & {"27", *odd}:
         odd = {"23", "24", "26"}
     return chromosomes.isin([code for code in codes if codes[code] in odd])

@@ -2,38 +2,25 @@
 
 import codecs
 import csv
-import gzip
 import os
 import warnings
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lecturekit.files.assembly import assemble
-from lecturekit.files.cells import MISSING
-from lecturekit.files.delimited import read_delimited
-from lecturekit.files.layout import TOO_LARGE, Options, Report
-from lecturekit.files.workbook import read_workbook
-from lecturekit.inputs import check_choice, check_count, require_memory
+from lecturekit.files.cells import MISSING, Notation
+from lecturekit.files.columns import typed
+from lecturekit.files.delimited import Delimited
+from lecturekit.files.formats import decode, read_bytes
+from lecturekit.files.header import find_header
+from lecturekit.files.labels import distinct, labelled
+from lecturekit.files.observations import drop_summaries, refuse_text_line, transposed
+from lecturekit.files.workbook import Sheet
+from lecturekit.inputs import check_choice, check_count
 
 __all__ = ["read_table"]
-
-# Measured: the bytes, the text, its lines and pandas' buffers are all held at one moment.
-_MEMORY_PER_BYTE = 7
-_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
-    b"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as a plain .xlsx",
-    b"l\x1b\x01": "a PLINK .bed file. Read it with read_genotypes",
-    b"\x89HDF": "an HDF5 file. Export the table as CSV",
-    b"%PDF": "a PDF document. Export the table as CSV",
-    b"PAR1": "a Parquet file. Read it with pandas.read_parquet",
-    (b"RDX", b"X\n\0"): "an R data file. Save the table in R with write.csv",
-    b"BZh9": "compressed with bzip2. Unpack it first",
-    b"\xfd7zXZ": "compressed with xz. Unpack it first",
-    (b"<!DOCTYPE", b"<!doctype"): "a web page, as a failed download often is. Get the file itself",
-}
 
 
 def read_table(
@@ -52,20 +39,21 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV, TSV (either may be gzipped) or .xlsx file into a labelled table.
 
-    The separator, decimal mark, encoding, header and row labels are found from the file. Where
-    a file can be read in two ways, the error names the line and the option that settles it.
-    Anything renamed or left out of the table gives a warning.
+    The separator, decimal mark, encoding, header and row labels are found from the file. If
+    a file can be read in two ways, an error names the line and the option to pass. A warning
+    tells you of any row or column that is renamed or left out.
 
     Parameters
     ----------
     path : path
-        The file. Its contents tell its format, not its name.
+        The file. Its format is found from its contents, whatever its name ends in.
     transpose : bool
         Make each line of the file a column. Unlike ``.T``, this keeps numbers as numbers when
         one line holds text, such as each sample's class.
     labels : str, bool or None
         The name of the column of row labels; True for the first column; False for none. By
-        default the first column, if it is nameless, named like an identifier, or distinct text.
+        default the first column is used if it has no name, has a name such as "id" or "gene",
+        or holds text that differs in most rows.
     sheet : str, optional
         The sheet of a workbook. By default the only one with a table.
     header_line : int, optional
@@ -100,69 +88,66 @@ def read_table(
     (['SEPT2', '007'], [1.5, 2.25])
     """
     path = Path(path).expanduser()
-    if separator is not None and (len(separator) != 1 or not separator.isascii()):
-        raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
-    try:
-        encoding = None if encoding is None else codecs.lookup(encoding).name
-    except LookupError:
-        raise ValueError(f"encoding must be a name such as 'cp1252', not {encoding!r}.") from None
-    options = Options(
-        transpose=transpose,
-        labels=labels,
-        header_line=None if header_line is None else check_count(header_line, "header_line", 0),
-        skip_lines=frozenset(check_count(line, "skip_lines") for line in _listed(skip_lines)),
-        text_columns=frozenset(_listed(text_columns)),
-        missing=MISSING | {str(value) for value in _listed(missing)},
-        decimal=None if decimal is None else check_choice(decimal, "decimal", (".", ",")),
-        separator=separator,
-        encoding=encoding,
+    _check_options(header_line, decimal, separator, encoding)
+    skipped = {check_count(line, "skip_lines") for line in _listed(skip_lines)}
+    notation = Notation(
+        decimal, MISSING.union(map(str, _listed(missing))), {*_listed(text_columns)}
     )
-    report = Report(notes=[], cautions=[])
+    notes, cautions = list[str](), list[str]()
     try:
-        data = _read_bytes(path)
-        if data.startswith(b"PK\x03\x04"):
-            grid = read_workbook(data, sheet, options, report)
+        # Step 1: split the file into rows.
+        data = read_bytes(path)
+        if data.startswith(b"PK\x03\x04"):  # a zip archive, as every workbook is
+            source: Sheet | Delimited = Sheet(data, sheet, skipped, notes)
         elif sheet is not None:
             raise ValueError("It is a text file, which has no sheets. Leave out sheet.")
         else:
-            grid = read_delimited(data, options, report)
-        table = assemble(grid, options, report)
+            lines = decode(data, encoding, cautions)
+            source = Delimited(lines, separator, skipped, header_line, notes)
+
+        # Step 2: find the column names, and read the cells below them.
+        line, names = find_header(source, header_line, notes, cautions)
+        body = source.cells(line, names, labels, notation)
+
+        # Step 3: label the rows and columns, and find the decimal mark.
+        table = labelled(body, names, labels, notes, cautions)
+        notation.find_decimal(table.set_axis(body.index), source.separator)
+        if notation.decimal == ",":
+            notes.append("Numbers have decimal commas.")
+
+        # Step 4: keep only the observations, one in each row.
+        if not source.saved_whole:
+            table = drop_summaries(table, body.index, notation, cautions)
+        table.index = distinct(table.index, "row label", cautions)
+        if transpose:
+            table = transposed(table, notation, cautions)
+        else:
+            refuse_text_line(table, body.index[0], notation)
+
+        # Step 5: make each column numbers, booleans or text.
+        table = typed(table, body.index, transpose, notation, cautions)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"Cannot read {path.name}. {error}") from None
-    for caution in report.cautions:
+    for caution in cautions:
         warnings.warn(f"{path.name}: {caution}", stacklevel=2)
-    table.attrs["notes"] = report.notes + report.cautions
+    table.attrs["notes"] = notes + cautions
     return table
+
+
+def _check_options(
+    header_line: int | None, decimal: str | None, separator: str | None, encoding: str | None
+) -> None:
+    if header_line is not None:
+        check_count(header_line, "header_line", 0)
+    if decimal is not None:
+        check_choice(decimal, "decimal", (".", ","))
+    if separator is not None and (len(separator) != 1 or not separator.isascii()):
+        raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
+    try:
+        codecs.lookup("utf-8" if encoding is None else encoding)
+    except LookupError:
+        raise ValueError(f"encoding must be a name such as 'cp1252', not {encoding!r}.") from None
 
 
 def _listed(values: Any) -> list[Any]:
     return [values] if isinstance(values, str | int | float) else list(values)
-
-
-def _read_bytes(path: Path) -> bytes:
-    if not path.is_file():
-        raise FileNotFoundError(
-            f"There is no file {path.name!r} in {path.absolute().parent}. "
-            "Check the spelling and the ending, or give the full path."
-        )
-    require_memory(_MEMORY_PER_BYTE * path.stat().st_size, f"Reading {path.name}", TOO_LARGE)
-    data = path.read_bytes()
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(path)
-    for start, description in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise ValueError(f"It is {description}.")
-    return data
-
-
-def _gunzip(path: Path) -> bytes:
-    # gzip records its size only modulo 4 GB, so the size is watched while unpacking.
-    data = bytearray()
-    try:
-        with gzip.open(path) as file:
-            while chunk := file.read(2**24):
-                data += chunk
-                require_memory(_MEMORY_PER_BYTE * len(data), f"Even part of {path.name}", TOO_LARGE)
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise ValueError("It is a damaged or cut-off gzip file. Download it again.") from None
-    return bytes(data)

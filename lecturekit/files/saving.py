@@ -5,6 +5,7 @@ import gzip
 import io
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,10 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from lecturekit.files.formulas import escape
+from lecturekit.files.observations import summary_method
 
 __all__ = ["save_table"]
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 
 
@@ -29,7 +30,8 @@ def save_table(table: Any, path: str | os.PathLike[str], *, overwrite: bool = Fa
     `read_table` gives back names such as ``SEPT2``, ``007`` and ``=1+1`` as they were. Choose
     .xlsx for a file that will be opened in a spreadsheet: only there can a cell be marked as
     text, so that it does not become a date or a number. In CSV and TSV, text that could run as
-    a formula is written after an apostrophe and a space. A failed save leaves an old file whole.
+    a formula is written after an apostrophe and a space. If saving fails, any file that already
+    has this name is left as it was.
 
     Parameters
     ----------
@@ -46,22 +48,37 @@ def save_table(table: Any, path: str | os.PathLike[str], *, overwrite: bool = Fa
         The file that was written.
     """
     path = Path(path).expanduser()
-    name = path.name.lower()
-    separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
-    if separator is None and not name.endswith(".xlsx"):
-        raise ValueError(f"path must end in .csv, .tsv, .csv.gz, .tsv.gz or .xlsx, not {name!r}.")
+    ending = _checked_ending(path, overwrite)
+
+    # Step 1: lay the table out with one line of names, and its row labels in front.
+    frame = _flat(table)
+
+    # Step 2: turn it into bytes, in such a way that its text stays text.
+    if ending == ".xlsx":
+        data = _as_workbook(frame)
+    else:
+        data = _as_text(frame, "," if ending.startswith(".csv") else "\t")
+    if ending.endswith(".gz"):
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+
+    # Step 3: write all of the bytes, or none.
+    _write_whole(data, path.resolve())
+    return path
+
+
+def _checked_ending(path: Path, overwrite: bool) -> str:
+    """The ending of the file's name, once it is clear that the file may be written."""
+    if not (ending := re.search(r"\.([ct]sv(\.gz)?|xlsx)$", path.name.lower())):
+        raise ValueError(
+            f"path must end in .csv, .tsv, .csv.gz, .tsv.gz or .xlsx, not {path.name}."
+        )
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {path.absolute().parent}. Make it first.")
     if path.exists() and not overwrite:
         raise FileExistsError(
             f"{path.name} exists already. Choose another name, or pass overwrite=True."
         )
-    frame = _flat(table)
-    data = _as_text(frame, separator) if separator else _as_workbook(frame)
-    if name.endswith(".gz"):
-        data = gzip.compress(data, compresslevel=6, mtime=0)
-    _write_whole(data, path.resolve())
-    return path
+    return ending[0]
 
 
 def _write_whole(data: bytes, path: Path) -> None:
@@ -93,10 +110,8 @@ def _flat(table: Any) -> pd.DataFrame:
     table = table.set_axis(names, axis="columns")
     if table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
         return table
-    labels = table.index.to_frame(index=False)
-    labels.columns = [
-        name or (f"level {i}" if i else "") for i, name in enumerate(table.index.names)
-    ]
+    levels = [name or (f"level {i}" if i else "") for i, name in enumerate(table.index.names)]
+    labels = table.index.to_frame(index=False).set_axis(levels, axis="columns")
     return pd.concat([labels, table.reset_index(drop=True)], axis="columns")
 
 
@@ -108,6 +123,8 @@ def _as_text(frame: pd.DataFrame, separator: str) -> bytes:
     text = frame.set_axis(names, axis="columns").to_csv(
         sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
     )
+    if len(frame) and summary_method(*frame.iloc[-1, :4]):
+        text += "\n"  # other readers skip an empty line; it tells read_table to keep every row
     # Excel needs the byte-order mark to recognise UTF-8; other programs are better off without.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
@@ -120,6 +137,7 @@ def _as_workbook(frame: pd.DataFrame) -> bytes:
         )
     rows = [[_storable(value) for value in row] for row in [frame.columns, *frame.to_numpy(object)]]
     book = openpyxl.Workbook(write_only=True)
+    book.properties.identifier = f"lecturekit {len(rows)}"  # tells read_table to keep every row
     sheet = book.create_sheet("Table")
     for row in rows:
         sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])

@@ -1,4 +1,4 @@
-"""Read one sheet of an .xlsx workbook into a grid."""
+"""Read one sheet of an .xlsx workbook."""
 
 import datetime
 import io
@@ -11,8 +11,8 @@ import openpyxl
 import pandas as pd
 from openpyxl.utils import range_boundaries
 
-from lecturekit.files.cells import Cell, is_blank, is_number
-from lecturekit.files.layout import LOOK_AHEAD, TOO_LARGE, Grid, Options, Report, Row, find_header
+from lecturekit.files.cells import LOOK_AHEAD, Cell, Rows, is_number
+from lecturekit.files.formats import TOO_LARGE
 from lecturekit.inputs import require_memory
 
 _LAST_ROW = 1_048_576
@@ -25,65 +25,77 @@ _UNCOMPUTED = re.compile(
 )
 
 
-def read_workbook(data: bytes, sheet: str | None, options: Options, report: Report) -> Grid:
-    """Read the bytes of a workbook: the named sheet, or else the only one with a table."""
-    try:
-        size = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        require_memory(4 * size, "Reading this workbook", TOO_LARGE)
-        # openpyxl warns of styles and add-ins that it drops, none of which changes a value.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            page = book[_choose_sheet(book, sheet)]
-            rows, xml = _rows(page), page._get_source().read()
-    except (MemoryError, _WhichSheet):
-        raise
-    except Exception:  # a damaged archive raises a dozen kinds of error
-        raise ValueError(
-            "It is a damaged workbook or another kind of zip archive. "
-            "Unpack it, or save it again as .xlsx or CSV."
-        ) from None
-    report.notes.append(f"The table is on sheet {page.title!r}.")
-    for formula in _UNCOMPUTED.finditer(xml):
-        if int(formula[2]) not in options.skip_lines:
-            raise ValueError(
-                f"Cell {formula[1].decode()} holds a formula with no stored result. "
-                "Open the workbook in a spreadsheet program and save it again."
-            )
+class Sheet:
+    """The rows of the sheet with this ``title``, or else of the only sheet with a table.
 
-    # Only columns that hold something are kept, or one stray cell far to the right fills memory.
-    rows = {line: row for line, row in rows.items() if line not in options.skip_lines}
-    columns = sorted(set().union(*rows.values()))
-    require_memory(24 * len(rows) * len(columns), "Reading this sheet", TOO_LARGE)
-    full = [Row(line, [row.get(j, "") for j in columns]) for line, row in rows.items()]
-    top = full[: max(LOOK_AHEAD, options.header_line or 0) + 1]
-    line, names = find_header(top, len(columns), options.header_line, report)
-    body = pd.DataFrame([row.cells for row in full], list(rows), columns, object).loc[line + 1 :]
-    for merged in _MERGED.findall(xml):
-        left, first, right, last = range_boundaries(merged.decode())
-        if first > line:
-            body.loc[first:last, left - 1 : right - 1] = rows.get(first, {}).get(left - 1, "")
-    return Grid(names, body, options.decimal, True)
+    It has the methods and attributes of `Delimited`, so that the later steps serve both.
+    """
+
+    separator, bare_commas = None, False
+
+    def __init__(self, data: bytes, title: str | None, skipped: set[int], notes: list[str]) -> None:
+        try:
+            size = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            require_memory(4 * size, "Reading this workbook", TOO_LARGE)
+            # openpyxl warns of styles and add-ins that it drops, none of which changes a value.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+                page = _choose_sheet(book, title)
+                rows, self.xml = _rows(page), page._get_source().read()
+        except (MemoryError, _WhichSheet):
+            raise
+        except Exception:  # a damaged archive raises a dozen kinds of error
+            raise ValueError(
+                "It is a damaged workbook or another kind of zip archive. "
+                "Unpack it, or save it again as .xlsx or CSV."
+            ) from None
+        notes.append(f"The table is on sheet {page.title!r}.")
+        for formula in _UNCOMPUTED.finditer(self.xml):
+            if int(formula[2]) not in skipped:
+                raise ValueError(
+                    f"Cell {formula[1].decode()} holds a formula with no stored result. "
+                    "Open the workbook in a spreadsheet program and save it again."
+                )
+        # save_table notes its last line, so that it shows if someone adds totals later.
+        self.saved_whole = book.properties.identifier == f"lecturekit {max(rows, default=0)}"
+
+        # Empty columns are not kept, or one stray cell far to the right would fill the memory.
+        self.rows = {line: row for line, row in rows.items() if line not in skipped}
+        self.columns = sorted(set().union(*self.rows.values()))
+        self.width = len(self.columns)
+        require_memory(24 * len(self.rows) * self.width, "Reading this sheet", TOO_LARGE)
+
+    def top(self, header_line: int) -> Rows:
+        """The text of the first rows."""
+        lines = list(self.rows)[: max(LOOK_AHEAD, header_line) + 1]
+        return {line: [str(self.rows[line].get(j, "")) for j in self.columns] for line in lines}
+
+    def cells(self, header_line: int, *_: object) -> pd.DataFrame:
+        """The cells below the header, by line. Each of several merged cells holds their value."""
+        rows = [[row.get(j, "") for j in self.columns] for row in self.rows.values()]
+        body = pd.DataFrame(rows, list(self.rows), self.columns, object).loc[header_line + 1 :]
+        for merged in _MERGED.findall(self.xml):
+            left, first, right, last = range_boundaries(merged.decode())
+            if first > header_line:
+                value = self.rows.get(first, {}).get(left - 1, "")
+                body.loc[first:last, left - 1 : right - 1] = value
+        return body
 
 
 class _WhichSheet(ValueError):
     """The workbook is sound, but the sheet to read is not known."""
 
 
-def _choose_sheet(book: Any, sheet: str | None) -> str:
-    names = [page.title for page in book.worksheets]
-    if sheet is not None:
-        if sheet not in names:
-            raise _WhichSheet(f"sheet must be one of {', '.join(map(repr, names))}, not {sheet!r}.")
-        return sheet
-    visible = [page for page in book.worksheets if page.sheet_state == "visible"]
-    tables = [page for page in visible if _has_numbers(page)] or visible
-    if len(tables) != 1:
-        found = [page.title for page in tables] or names
-        raise _WhichSheet(
-            f"Several sheets may hold the table: {', '.join(map(repr, found))}. "
-            f"Choose one, as in sheet={found[0]!r}."
-        )
-    return str(tables[0].title)
+def _choose_sheet(book: Any, title: str | None) -> Any:
+    if title is None:
+        visible = [page for page in book.worksheets if page.sheet_state == "visible"]
+        found = [page for page in visible if _has_numbers(page)] or visible
+    else:
+        found = [page for page in book.worksheets if page.title == title]
+    if len(found) != 1:
+        titles = ", ".join(repr(page.title) for page in found or book.worksheets)
+        raise _WhichSheet(f"Say which sheet holds the table: sheet must be one of {titles}.")
+    return found[0]
 
 
 def _has_numbers(page: Any) -> bool:
@@ -97,7 +109,7 @@ def _rows(page: Any, last: int | None = None) -> dict[int, dict[int, Cell]]:
     rows = {}
     for line, row in enumerate(page.iter_rows(max_row=last), 1):
         cells = ((j, _cell(cell)) for j, cell in enumerate(row) if cell.value is not None)
-        if filled := {j: cell for j, cell in cells if not is_blank(cell)}:
+        if filled := {j: cell for j, cell in cells if not isinstance(cell, str) or cell.strip()}:
             rows[line] = filled
         if line > _LAST_ROW:
             raise IndexError("a damaged row number, which would be counted up to for ever")

@@ -475,3 +475,23 @@ def test_a_damaged_row_number_is_not_counted_up_to(read_book, tmp_path):
             new.writestr(name, part.replace(b'<row r="5"', b'<row r="99999999999999"'))
     with pytest.raises(ValueError, match="damaged workbook"):
         read_table(tmp_path / "data.xlsx")
+
+
+@pytest.mark.parametrize("rule", [",-,-,-", "----,---,---,---", "unit,–,,–", "====,=,=,="])
+def test_dashes_under_the_header_are_no_observation(read, read_book, rule):
+    with pytest.warns(UserWarning, match="Line 2 has dashes"):
+        pd.testing.assert_frame_equal(read(CLEAN.replace("c\n", f"c\n{rule}\n")), TABLE)
+    row = [f" {cell}" for cell in rule.split(",")]  # the space keeps "=" from being a formula
+    with pytest.warns(UserWarning, match="Line 2 has dashes"):
+        pd.testing.assert_frame_equal(read_book({"Data": [ROWS[0], row, *ROWS[1:]]}), TABLE)
+
+
+@pytest.mark.parametrize("units", [",-,mg,-", "unit,mg,kg,-"])
+def test_units_among_dashes_are_named_as_a_line(read, units):
+    with pytest.raises(ValueError, match=r"Line 2 holds text, such as 'mg'.*skip_lines=\[2\]"):
+        read(CLEAN.replace("c\n", f"c\n{units}\n"))
+
+
+def test_a_first_row_of_gaps_or_strands_is_an_observation(read):
+    assert read("id,x,y\na,-,-\nb,1,2\nc,3,4\n").index.tolist() == ["a", "b", "c"]
+    assert read("strand,x\n-,\n+,1.5\n-,2\n+,3\n")["strand"].tolist() == ["-", "+", "-", "+"]

@@ -120,3 +120,28 @@ def test_strands_and_negative_names_need_no_mark(tmp_path):
 def test_a_file_saved_without_marks_reads_whole(tmp_path):
     (tmp_path / "old.csv").write_text('"","p"\n"=1+1",0.1\n"\'=1+1",0.2\n"\'a",0.3\n')
     assert lk.read_table(tmp_path / "old.csv").index.tolist() == ["=1+1", "'=1+1", "'a"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("labelled", [True, False])
+def test_saved_summaries_are_read_back(tmp_path, ending, labelled):
+    table = pd.DataFrame({"x": [1.5, 2, 7], "y": [0.5, 4, 3]}, pd.Index([*"abc"], name="id"))
+    table = pd.concat([table, table.agg(["mean", "std"]).set_axis(["Mean", "SD"])])
+    table = table if labelled else table.reset_index()
+    path = lk.save_table(table, tmp_path / f"table.{ending}")
+    pd.testing.assert_frame_equal(lk.read_table(path, labels=labelled), table)
+    if ending == "csv":
+        assert len(pd.read_csv(path)) == 5
+
+
+def test_a_total_added_to_a_saved_table_is_left_out(tmp_path):
+    table = pd.DataFrame({"x": [1.5, 2, 7]}, [*"abc"])
+    text, workbook = (lk.save_table(table, tmp_path / name) for name in ("a.csv", "a.xlsx"))
+    text.write_text(text.read_text() + '"Total",10.5\n')
+    book = openpyxl.load_workbook(workbook)
+    book.active.append(["Total", 10.5])
+    book.save(workbook)
+    for path in (text, workbook):
+        with pytest.warns(UserWarning, match="Line 5 sums up"):
+            assert lk.read_table(path).equals(table)
