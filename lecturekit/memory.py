@@ -8,6 +8,15 @@ import psutil
 OWN_GROUPS, GROUP_SETTINGS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
+def refuse_beyond_limit(size: float, what: str, remedy: str) -> None:
+    """Raise a MemoryError if ``size`` bytes are more than this process may use."""
+    if size > (limit := memory_limit()):
+        raise MemoryError(
+            f"{what} needs about {size / 1e9:,.1f} GB, "
+            f"but only {limit / 1e9:,.1f} GB of memory can be used here. {remedy}"
+        )
+
+
 def memory_limit() -> int:
     """The computer's memory in bytes, or any lower limit on this process or its container."""
     limits = [psutil.virtual_memory().total, *_container_limits()]

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Summary(NamedTuple):
@@ -16,12 +19,6 @@ class Summary(NamedTuple):
 def plain_html(body: str) -> str:
     """Wrap HTML so that a notebook does not read dollar signs in it as mathematics."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
-
-
-def listing(words: Sequence[object]) -> str:
-    """Join words as in a sentence: "a, b and c"."""
-    *first, last = map(str, words)
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 class Summarised:
@@ -45,3 +42,15 @@ class Summarised:
         remarks = "".join(f"<div><i>Note:</i> {escape(note)}</div>" for note in notes)
         table = f'<table style="margin:4px 0;font-size:inherit">{rows}</table>'
         return plain_html(f"<b>{escape(title)}</b>{table}{remarks}")
+
+
+class Plotted(Summarised):
+    """Base of the results that have a figure. ``_figure`` names it in ``lecturekit.plots``."""
+
+    _figure: ClassVar[str]
+
+    def plot(self) -> "Figure":
+        """Draw the result."""
+        from lecturekit import plots
+
+        return getattr(plots, self._figure)(self)

@@ -9,7 +9,7 @@ import sklearn.cluster  # noqa: F401  (loads OpenMP)
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lecturekit as lk
-from lecturekit.threads import in_parallel, one_thread
+from lecturekit.rounds import in_parallel, one_thread
 
 
 def threads():
@@ -28,7 +28,7 @@ def two_threads():
 @pytest.mark.parametrize("n_jobs", [None, 2])
 def test_every_worker_has_one_thread(n_jobs):
     with one_thread():
-        assert list(in_parallel(threads, [()] * 4, n_jobs, large=True)) == [{1}] * 4
+        assert in_parallel(lambda _: threads(), range(4), n_jobs, "") == [{1}] * 4
 
 
 def test_an_interrupted_method_restores_the_threads_while_its_traceback_lives():

@@ -1,13 +1,14 @@
 """Level and power of the jackstraw beside the naive test, by simulation.
 
-Each module of this package lists its ``SCENARIOS``. ``python -m benchmarks.calibration`` prints
-the full table; the tests run the quick form of every scenario.
+Each family of the jackstraw has a module that lists its ``SCENARIOS``; the other modules hold the
+tables of other methods. ``python -m benchmarks.calibration`` prints them all, and the tests run
+their quick forms.
 """
 
 import importlib
-import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 from zlib import crc32
 
@@ -16,14 +17,18 @@ import numpy as np
 from lecturekit.arrays import Array
 
 LEVEL = 0.05
+#: The largest share of the loudest 2% of true nulls that may be rejected.
+LOUD_LIMIT = 0.07
+FAMILIES = ("pca", "clusters", "genotypes", "ica_ajive")
 
 
 class Trial(NamedTuple):
-    """One simulated data set: its true nulls, and the p-values of both tests."""
+    """One simulated data set: its true nulls, both tests' p-values, and the rows' variances."""
 
     is_null: Array
     jackstraw: Array
     naive: Array
+    variances: Array
 
 
 @dataclass(frozen=True)
@@ -44,38 +49,52 @@ class Scenario:
 
 
 class Rates(NamedTuple):
-    """Shares of rows with p ≤ 0.05, and the standard error of ``level`` over data sets."""
+    """Shares of rows with p ≤ 0.05, and the standard errors of the two levels."""
 
     level: float
     error: float
+    loud_level: float
+    loud_error: float
     power: float
     naive_level: float
     naive_power: float
 
 
 def scenarios() -> list[Scenario]:
-    names = [found.name for found in pkgutil.iter_modules(__path__) if found.name != "__main__"]
-    modules = [importlib.import_module(f"{__name__}.{name}") for name in names]
+    modules = [importlib.import_module(f"{__name__}.{name}") for name in FAMILIES]
     return [scenario for module in modules for scenario in module.SCENARIOS]
 
 
+def generators(name: str, count: int) -> list[np.random.Generator]:
+    """One generator for each data set. The name gives the seed, so nobody chooses one."""
+    return np.random.default_rng(crc32(name.encode())).spawn(count)
+
+
 def measure(scenario: Scenario, *, quick: bool) -> Rates:
-    # The name gives the seed, so nobody chooses one.
-    seed = crc32(f"{scenario.method} {scenario.data}".encode())
     sets = scenario.quick_sets if quick else scenario.sets
-    trials = [scenario.trial(rng) for rng in np.random.default_rng(seed).spawn(sets)]
-    is_null, jackstraw, naive = (np.concatenate(part) for part in zip(*trials, strict=True))
-
-    def rejected(p: Array) -> float:
-        return float(np.mean(p <= LEVEL)) if len(p) else np.nan
-
-    levels = [rejected(np.asarray(trial.jackstraw)[trial.is_null]) for trial in trials]
-    binomial = np.sqrt(LEVEL * (1 - LEVEL) / is_null.sum())
+    trials = [scenario.trial(rng) for rng in generators(f"{scenario.method} {scenario.data}", sets)]
+    is_null, jackstraw, naive, _ = (np.concatenate(part) for part in zip(*trials, strict=True))
+    nulls = [trial.jackstraw[trial.is_null] for trial in trials]
+    loud = [
+        p[np.argsort(-trial.variances[trial.is_null])[: ceil(len(p) / 50)]]
+        for p, trial in zip(nulls, trials, strict=True)
+    ]
     return Rates(
-        level=rejected(jackstraw[is_null]),
-        # A few data sets estimate their own scatter poorly.
-        error=np.std(levels, ddof=1) / np.sqrt(sets) if sets >= 20 else binomial,
-        power=rejected(jackstraw[~is_null]),
-        naive_level=rejected(naive[is_null]),
-        naive_power=rejected(naive[~is_null]),
+        *_level(nulls),
+        *_level(loud),
+        power=_rejected(jackstraw[~is_null]),
+        naive_level=_rejected(naive[is_null]),
+        naive_power=_rejected(naive[~is_null]),
     )
+
+
+def _rejected(p: Array) -> float:
+    return float(np.mean(p <= LEVEL)) if len(p) else np.nan
+
+
+def _level(by_set: list[Array]) -> tuple[float, float]:
+    """The share of these null p-values that are rejected, and its standard error."""
+    pooled = np.concatenate(by_set)
+    if len(by_set) < 20:  # a few data sets estimate their own scatter poorly
+        return _rejected(pooled), np.sqrt(LEVEL * (1 - LEVEL) / len(pooled))
+    return _rejected(pooled), np.std([*map(_rejected, by_set)], ddof=1) / np.sqrt(len(by_set))

@@ -30,7 +30,8 @@ def both_tests(Y, is_null, rng, k, B=15, **options):
     if (batch := options.get("covariates")) is not None:
         rows, freedom = rows - np.outer(rows @ batch, batch) / (batch @ batch), freedom - 1
     r2 = np.sum(unit_rows(rows) * unit_rows(result.centers)[result.labels - 1], axis=1) ** 2
-    return Trial(is_null, result.pvalues, fdtrc(1, freedom, freedom * r2 / (1 + 1e-12 - r2)))
+    naive = fdtrc(1, freedom, freedom * r2 / (1 + 1e-12 - r2))
+    return Trial(is_null, result.pvalues, naive, Y.var(axis=1))
 
 
 def study(rng, k=3, options=None, **settings):
@@ -40,6 +41,21 @@ def study(rng, k=3, options=None, **settings):
 
 def unequal_rows(rng):
     return study(rng, row_sd=rng.uniform(0.5, 2, 400))
+
+
+def loud_rows(rng, **options):
+    return study(rng, options=options, row_sd=rng.lognormal(0, 0.5, 400), null_share=1)
+
+
+def one_cell_type(rng):
+    """Counts of 200 genes in 300 cells, which share only each gene's usual level."""
+    cells = np.log1p(rng.poisson(rng.lognormal(0, 1.2, 200), (300, 200)))
+    return both_tests(cells, np.ones(300, dtype=bool), rng, 4)
+
+
+def column_offsets(rng):
+    Y = rng.normal(size=(400, 30)) + 0.5 * rng.normal(size=30)
+    return both_tests(Y, np.ones(400, dtype=bool), rng, 3)
 
 
 def batch_effect(rng, null_share):
@@ -97,6 +113,9 @@ SCENARIOS = [
     Scenario("k-means", "700 blood cells and 70 fakes", planted_cells, 20, 2, least_power=0.9),
     kmeans("skewed noise", partial(study, noise="skewed"), 80),
     kmeans("row SDs from 0.5 to 2", unequal_rows, 80),
+    kmeans("log-normal row SDs, pure noise", loud_rows, 200),
+    kmeans("300 cells of one type, 200 genes", one_cell_type, 30),
+    kmeans("column offsets, nothing else", column_offsets, 60),
     kmeans("a batch as covariate", partial(batch_effect, null_share=0.5), 80),
     kmeans("600 × 6 noise, smoothed inside", partial(smoothed, null_share=1), 30),
     kmeans(

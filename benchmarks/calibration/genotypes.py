@@ -15,7 +15,8 @@ FIFTH = np.arange(N) < N // 5
 
 def both_tests(G, is_null, rng, r, components=None):
     result = lk.jackstraw_lfa(G, r, components=components, B=20, rng=rng)
-    return Trial(is_null, result.pvalues, chdtrc(1 if components else r, result.statistic))
+    naive = chdtrc(1 if components else r, result.statistic)
+    return Trial(is_null, result.pvalues, naive, np.var(G, axis=1, where=G >= 0))
 
 
 def study(rng, r=2, null_share=0.8, **settings):

@@ -33,7 +33,18 @@ def signals(rng, components=1, m=400, n=40, B=10, sources=("square", "spikes"), 
     if components is not None:
         hears = study.B[:, np.abs(study.L @ result.latent[components - 1]).argmax()] != 0
     counted = study.is_null | hears
-    return Trial(study.is_null[counted], result.pvalues[counted], naive[counted])
+    parts = study.is_null, result.pvalues, naive, study.Y.var(axis=1)
+    return Trial(*(part[counted] for part in parts))
+
+
+def loud_noise(rng, method):
+    tables = [rng.normal(size=(m, 20)) * rng.lognormal(0, 0.5, (m, 1)) for m in (400, 100)]
+    if method == "ICA":
+        result = lk.jackstraw_ica(tables[0], 2, components=1, B=50, rng=rng)
+    else:
+        result, _ = lk.jackstraw_ajive(tables, [2, 2], joint_rank=1, B=100, rng=rng)
+    naive = naive_pvalues(tables[0], result.latent, 1 if method == "ICA" else None)
+    return Trial(np.ones(400, dtype=bool), result.pvalues, naive, tables[0].var(axis=1))
 
 
 def blocks(rng, part="joint", components=None, given=None, n=20, **settings):
@@ -46,7 +57,8 @@ def blocks(rng, part="joint", components=None, given=None, n=20, **settings):
     is_null = np.concatenate(study.is_null)
     counted = is_null | np.concatenate(getattr(study, f"follows_{part}"))
     p = np.concatenate([result.pvalues for result in results])
-    return Trial(is_null[counted], p[counted], naive[counted])
+    variances = np.concatenate([Y.var(axis=1) for Y in study.blocks])
+    return Trial(is_null[counted], p[counted], naive[counted], variances[counted])
 
 
 def ica(data, limit=0.058, **settings):
@@ -74,6 +86,8 @@ SCENARIOS = [
     ica("IC1, column SDs from 2 to 1, pure noise", 0.07, n=20, column_sd=sloping(20), null_share=1),
     ica("IC2, one noisy column", 0.07, components=2, column_sd=one_noisy(40), null_share=0.9),
     ica("IC1, one noisy column, pure noise", 0.07, n=20, column_sd=one_noisy(20), null_share=1),
+    Scenario("ICA", "IC1, log-normal row SDs", partial(loud_noise, method="ICA"), 150, 4),
+    Scenario("AJIVE", "joint, log-normal row SDs", partial(loud_noise, method="AJIVE"), 150, 4),
     ajive("joint, 150 × 20 and 100 × 20, rank chosen"),
     ajive("joint, weak signal", **WEAK),
     ajive("joint, pure noise", **NOISE),

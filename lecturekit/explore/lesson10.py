@@ -5,7 +5,7 @@ from scipy.special import chdtrc, expit, logit
 
 import lecturekit as lk
 from lecturekit.explore.widget import Choice, Slider, explorer
-from lecturekit.latent.logistic import regress
+from lecturekit.latent.genotypes import regress
 from lecturekit.plots import NON_NULL, NULL, PALETTE, REFERENCE, canvas
 from lecturekit.plots.style import Chart
 
@@ -23,7 +23,7 @@ def genotype_curves(frequency: float = 0.1, slope: int = 3) -> Chart:
     g = np.sum(rng.uniform(size=(2, len(pi))) < pi, axis=0).astype(np.int8)
     line = np.polyval(np.polyfit(position, g / 2, 1), position)
     factor = position / np.linalg.norm(position)
-    ((intercept, coefficient),), _ = regress(g[None], factor[:, None])
+    ((intercept, coefficient),), _ = regress(g[None], factor[None])
 
     figure, ax = canvas(size=(9, 3.4))
     for edge, beyond in ((0, -0.3), (1, 1.3)):

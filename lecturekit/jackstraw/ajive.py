@@ -1,27 +1,27 @@
 """The jackstraw for AJIVE's joint and individual components."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed
+from lecturekit.arrays import Array, Data, Seed, with_rows
 from lecturekit.inputs import check_choice
-from lecturekit.jackstraw.association import Association
-from lecturekit.jackstraw.cautions import pca_cautions
-from lecturekit.jackstraw.engine import Plan, Score, null_statistics, plan_rounds
+from lecturekit.jackstraw.association import Components, association, cautions
+from lecturekit.jackstraw.engine import Rounds, shuffled_rounds
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.ajive import beyond_joint, decompose, shared_directions
-from lecturekit.latent.blocks import Block, read_blocks
-from lecturekit.latent.decomposition import changed_components, changed_variances
-from lecturekit.latent.ica import by_variance
-from lecturekit.latent.pca import component_names
-from lecturekit.resampling.rounds import batch_size
-from lecturekit.threads import one_thread
+from lecturekit.latent.ajive import ajive, beyond_joint, by_shared_variance, shared_directions
+from lecturekit.latent.blocks import read_blocks
+from lecturekit.latent.pca import NO_COVARIATES, changed_components
+from lecturekit.resampling.shuffles import choose_shuffle
+from lecturekit.rounds import one_thread
 
 __all__ = ["jackstraw_ajive"]
 
 PREFIXES = {"joint": "JC", "individual": "IndC"}
+NOTHING_TO_TEST = {
+    "joint": "There is no joint component, so every p-value is 1. Give joint_rank to test anyway.",
+    "individual": "There is no individual component, so every p-value is 1. Raise the rank.",
+}
 
 
 @one_thread()
@@ -31,7 +31,7 @@ def jackstraw_ajive(
     *,
     joint_rank: int | None = None,
     part: str = "joint",
-    components: int | Sequence[int] | None = None,
+    components: Components = None,
     scale: bool = False,
     shuffle: str = "auto",
     s: int | None = None,
@@ -64,66 +64,47 @@ def jackstraw_ajive(
     'Jackstraw of 100 rows against JC1 of 40 columns (block 2, joint part)'
     """
     check_choice(part, "part", PREFIXES)
-    rng = np.random.default_rng(rng)
-    reduced = read_blocks(blocks, ranks, scale)
-    fit = decompose(reduced, joint_rank, rng)
+    rng, reduced = np.random.default_rng(rng), read_blocks(blocks, ranks, scale)
 
-    results = []
-    for k, block in enumerate(reduced):
-        Y, (m, n) = block.Y, block.Y.shape
-        plan, where = plan_rounds(Y, s=s, B=B, shuffle=shuffle), f" (block {k + 1}, {part} part)"
-        estimate = fit.joint if part == "joint" else fit.individual[k]
-        latent, r = np.asarray(estimate), len(estimate)
-        if r == 0:
-            results.append(_nothing_to_test(block, plan, part, where, fit.notes))
-            continue
-        association = Association.read(block.data, r, components, None)
-        observed = association.f(Y, latent, orthonormal=True)
-        score = _scoring(reduced, k, fit.kept, part, association)
-        batch = batch_size(n * (plan.s + n))
-        null = null_statistics(Y, score, plan, rng=rng, n_jobs=n_jobs, batch=batch)
-        cautions = pca_cautions(Y, np.sqrt(block.squares_along(latent)), latent, list(range(r)))
-        result = Jackstraw.from_null(
-            *(observed, null, plan, block.data.rows),
-            latent=estimate,
-            tested=association.describe(m, n, component_names(r, PREFIXES[part])) + where,
-            notes=(*fit.notes, *cautions),
+    # Step 1: decompose the blocks.
+    fit = ajive(blocks, ranks, joint_rank=joint_rank, scale=scale, rng=rng)
+
+    def test_block(k: int) -> Jackstraw:
+        (data, Y, unit, d, _), others = reduced[k], reduced[:k] + reduced[k + 1 :]
+        latent, where = (
+            fit.joint if part == "joint" else fit.individual[k],
+            f" (block {k + 1}, {part} part)",
         )
-        results.append(result)
-    return results
+        if not len(latent):
+            return Jackstraw.without_structure(data, where, (NOTHING_TO_TEST[part], *fit.notes))
+        test = association(data, len(latent), components, 0, PREFIXES[part])
 
+        # Step 2: score every row of the block.
+        observed = test.f(Y, np.asarray(latent))
 
-def _scoring(
-    blocks: list[Block], k: int, kept: Array, part: str, association: Association
-) -> Score:
-    """Score shuffled rows of block ``k`` against the components that they help to build."""
-    block, others = blocks[k], blocks[:k] + blocks[k + 1 :]
-    scores_after = changed_components(block.Y, block.singular_values[: block.rank])
+        # Steps 4 and 5: decompose again with the shuffled rows in place, and score those.
+        scores_after = changed_components(Y, d[: ranks[k]])
 
-    def individual(rows: Array, shuffled: Array, joint: Array) -> Array:
-        changed = block.Y.copy()
-        changed[rows] = shuffled
-        return beyond_joint(changed, joint, association.r)[1]
+        def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
+            scores = [scores_after(rows, shuffled), *(other.scores for other in others)]
+            found = shared_directions(scores)[1][fit.kept]
+            if part == "individual":
+                found = beyond_joint(with_rows(Y, rows, shuffled), found, len(latent))[1]
+            elif len(test.tested) < len(latent):  # only then does their order matter
+                tables = [with_rows(Y, rows, shuffled), *(other.Y for other in others)]
+                found = by_shared_variance(found, tables)
+            return test.f(shuffled, found)
 
-    def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
-        scores = [scores_after(rows, shuffled), *(other.scores for other in others)]
-        found = shared_directions(scores)[1][:, kept]
-        if part == "individual":
-            found = np.stack([*map(individual, rows, shuffled, found)])
-        elif len(association.tested) < association.r:
-            # A shuffle keeps each row's sum of squares, and so the block's total.
-            shares = changed_variances(block.Y, rows, shuffled, found) / block.total
-            shares += sum(other.squares_along(found) / other.total for other in others)
-            found = by_variance(found, shares)
-        return association.f(shuffled, found, orthonormal=True)
+        # Steps 3, 6 and 7: shuffle s rows of the block, B times; then count.
+        shuffler, rounds = choose_shuffle(Y, shuffle, NO_COVARIATES), Rounds(s, B, rng, n_jobs)
+        null = shuffled_rounds(Y, shuffler, score, rounds, Y.size)
+        loadings = Y @ np.asarray(latent).T
+        return Jackstraw(
+            **null.fields(observed, null.pvalues(observed), data.rows),
+            latent=latent,
+            effects=test.effects(loadings * unit),
+            tested=test.describe(data) + where,
+            notes=(*fit.notes, *cautions(loadings, list(range(len(latent))))),
+        )
 
-    return score
-
-
-def _nothing_to_test(
-    block: Block, plan: Plan, part: str, where: str, notes: tuple[str, ...]
-) -> Jackstraw:
-    empty = Jackstraw.without_structure(block.data, plan)
-    remedy = "Give joint_rank" if part == "joint" else "Raise this block's rank"
-    reason = f"There is no {part} component, so every p-value is 1. {remedy} to test anyway."
-    return replace(empty, tested=empty.tested + where, notes=(reason, *notes))
+    return [test_block(k) for k in range(len(reduced))]

@@ -1,85 +1,69 @@
-"""The F test of rows against estimated latent variables, shared by the linear latent models."""
+"""The test of rows against estimated latent variables: which are tested, and the F statistic."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, row_squares, unit_rows
-from lecturekit.inputs import Matrix, as_design, check_count
-from lecturekit.jackstraw.engine import Plan
-from lecturekit.significance.linear import model_basis, nested_f
-from lecturekit.summary import listing
+from lecturekit.arrays import Array, row_squares
+from lecturekit.inputs import Matrix, check_count, listing, noise_freedom
+from lecturekit.significance.linear import nested_f
+
+Components: TypeAlias = int | Sequence[int] | None
+
+COLUMN_MEANS = (
+    "The tested components include a difference in column means, which most rows follow. "
+    "If it is an artefact, subtract each column's mean first."
+)
+MIXED = (
+    "PC{} and PC{} have similar variance, so each may mix the same latent variables. "
+    "Test them together."
+)
 
 
-@dataclass(frozen=True, eq=False)
-class Association:
-    """Which of ``r`` latent variables are tested (counted from 0), and the covariates' basis."""
+class Association(NamedTuple):
+    """The ``names`` of the latent variables, those ``tested`` (from 0), and ``c`` covariates."""
 
-    r: int
+    names: list[str]
     tested: list[int]
-    covariates: Array
+    c: int
 
-    @classmethod
-    def read(
-        cls, Y: Matrix, r: int, components: int | Sequence[int] | None, covariates: Data
-    ) -> Self:
-        """Check the caller's arguments."""
-        m, n = Y.values.shape
-        basis = model_basis(as_design(covariates, "covariates", Y).values, "covariates")
-        c = basis.shape[1]
-        if n - 2 - c < 1:
-            raise ValueError(
-                f"Y has {n} columns, but an intercept, a component and {c} covariates leave the "
-                f"noise no degrees of freedom. At least {c + 3} columns are needed."
-            )
-        why = (
-            f"The test needs more rows than components, and the noise needs a degree of freedom: "
-            f"r ≤ m − 1 = {m - 1} and r ≤ n − 2 − covariates = {n - 2 - c}."
-        )
-        check_count(r, "r", 1, min(m - 1, n - 2 - c), why)
-        chosen = range(1, r + 1) if components is None else np.ravel(components).tolist()
-        why = f"Components are numbered from 1 to r = {r}."
-        tested = sorted({check_count(k, "Each of components", 1, r, why) - 1 for k in chosen})
-        if not tested:
-            raise ValueError(f"components is empty. {why}")
-        return cls(r, tested, basis)
+    def f(self, rows: Array, latent: Array) -> Array:
+        """F against orthonormal ``latent``. Both are centred and free of the covariates."""
+        return nested_f(rows, latent, self.tested, rows.shape[1] - 1 - len(latent) - self.c)
 
-    def check_estimate(self, latent: Array, sizes: Array | None = None) -> None:
-        """Refuse latent variables that are not all there, or that repeat the covariates."""
-        if sizes is not None and (rank := int(np.sum(sizes > 1e-12 * sizes[0]))) < self.r:
-            raise ValueError(f"r is {self.r}, but the rows of Y span only {rank}. Lower r.")
-        model_basis(np.hstack([self.covariates, latent.T]), "the latent variables and covariates")
+    def effects(self, loadings: Array) -> dict[str, Array]:
+        """The tested columns of ``loadings``, by name."""
+        return {f"loading on {self.names[k]}": loadings[:, k] for k in self.tested}
 
-    def f(self, rows: Array, latent: Array, *, orthonormal: bool = False) -> Array:
-        """F for centred ``rows`` against centred ``latent``, r × n. Both may be stacked."""
-        order = [k for k in range(self.r) if k not in self.tested] + self.tested
-        terms = latent[..., order, :].mT
-        if self.covariates.size or not orthonormal:
-            known = np.broadcast_to(self.covariates, (*terms.shape[:-1], self.covariates.shape[1]))
-            terms = np.linalg.qr(np.concatenate([known, terms], axis=-1))[0]
-        return nested_f(rows, terms, len(self.tested))
-
-    def describe(
-        self, m: int, n: int, names: Sequence[str], rows: str = "rows", columns: str = "columns"
-    ) -> str:
+    def describe(self, data: Matrix, rows: str = "rows", columns: str = "columns") -> str:
         """What is tested against what, in words."""
-        c = self.covariates.shape[1]
-        adjusted = [name for k, name in enumerate(names) if k not in self.tested]
-        adjusted += [f"{c} covariate{'s' * (c > 1)}"] * (c > 0)
-        tested = listing([names[k] for k in self.tested])
-        text = f"Jackstraw of {m} {rows} against {tested} of {n} {columns}"
+        (m, n), tested = data.values.shape, [self.names[k] for k in self.tested]
+        adjusted = [name for name in self.names if name not in tested]
+        adjusted += [f"{self.c} covariate{'s' * (self.c > 1)}"] * (self.c > 0)
+        text = f"Jackstraw of {m} {rows} against {listing(tested)} of {n} {columns}"
         return text + (f", adjusted for {listing(adjusted)}" if adjusted else "")
 
 
-def keeping_covariates(plan: Plan, basis: Array) -> Plan:
-    """Shuffle only what the covariates' ``basis`` leaves: a true null may still follow them."""
+def association(data: Matrix, r: int, components: Components, c: int, prefix: str) -> Association:
+    """Check ``r`` and ``components``. The latent variables are named ``prefix`` and a number."""
+    m, n = data.values.shape
+    why = "The test needs more rows than components, and the noise needs a degree of freedom."
+    check_count(r, "r", 1, min(m - 1, noise_freedom(n, 1, c)), why)
+    chosen = range(1, r + 1) if components is None else np.ravel(components).tolist()
+    why = f"Components are numbered from 1 to r = {r}."
+    tested = sorted({check_count(k, "Each of components", 1, r, why) - 1 for k in chosen})
+    if not tested:
+        raise ValueError(f"components is empty. {why}")
+    return Association([f"{prefix}{k + 1}" for k in range(r)], tested, c)
 
-    def shuffle_residuals(rows: Array, rng: np.random.Generator) -> Array:
-        residuals = rows - rows @ basis @ basis.T
-        shuffled = plan.shuffler(residuals, rng)
-        shuffled = unit_rows(shuffled - shuffled @ basis @ basis.T)
-        return rows - residuals + shuffled * np.sqrt(row_squares(residuals))[..., None]
 
-    return replace(plan, shuffler=shuffle_residuals) if basis.size else plan
+def cautions(loadings: Array, tested: list[int]) -> Iterator[str]:
+    """Notes on limits of the test that these rows × components loadings run into."""
+    along_means = loadings[:, tested] @ loadings[:, tested].mean(axis=0)
+    if along_means.mean() ** 2 > 0.5 * np.mean(along_means**2):
+        yield COLUMN_MEANS
+    variances = row_squares(loadings.T)
+    for k in range(1, len(variances)):
+        if (k - 1 in tested) != (k in tested) and variances[k] > 0.8 * variances[k - 1]:
+            yield MIXED.format(k, k + 1)

@@ -4,20 +4,40 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
-from lecturekit.arrays import Array, Data, Seed, magnitude, unit_rows
-from lecturekit.inputs import as_matrix
-from lecturekit.jackstraw.cluster_result import ClusterJackstraw, membership
-from lecturekit.jackstraw.cluster_rows import Rows
-from lecturekit.jackstraw.engine import empirical_pvalues, null_statistics, refitting
-from lecturekit.latent.clusters import Partition, allowing_empty_clusters, clustering
-from lecturekit.threads import one_thread
+from lecturekit.arrays import (
+    Array,
+    Data,
+    Seed,
+    magnitude,
+    residuals,
+    row_lengths,
+    unit_rows,
+    with_rows,
+)
+from lecturekit.inputs import Matrix, as_matrix, labelled, noise_freedom
+from lecturekit.jackstraw.engine import Null, Rounds, shuffled_rounds
+from lecturekit.jackstraw.result import ClusterJackstraw
+from lecturekit.latent.clusters import Partition, allowing_empty_clusters, clustering, method_name
+from lecturekit.resampling.shuffles import choose_shuffle
+from lecturekit.rounds import one_thread
+from lecturekit.significance.linear import covariate_basis, model_basis
 
 __all__ = ["jackstraw_cluster"]
 
+NOT_DISTINCT = (
+    "A member follows its cluster's pattern. That does not show the clusters are distinct."
+)
+PROFILE = (
+    "Nearly all rows share one profile across the columns, as cells do when some genes are always "
+    "high. That profile would make every row a member of any cluster, so "
+)
+
 
 @one_thread()
+@allowing_empty_clusters()
 def jackstraw_cluster(
     Y: Data,
     n_clusters: int | None = None,
@@ -39,6 +59,9 @@ def jackstraw_cluster(
     Each round shuffles ``s`` raw rows, preprocesses and clusters from scratch, and scores the
     shuffled rows against the centres they fit best. Small p-values do not show that the
     clusters are distinct: rows on a continuum pass too.
+
+    If nearly all rows share one profile across the columns, as cells do when some genes are
+    always high, that profile is treated as a covariate, and the result says so.
 
     Parameters
     ----------
@@ -73,68 +96,140 @@ def jackstraw_cluster(
     >>> bool(result.pvalues[~data.is_null].max() < 0.01)
     True
     """
-    data = as_matrix(Y, "Y")
-    rows = Rows.of(data, covariates, preprocess, center)
-    plan = rows.plan(s, B, shuffle)
-    cluster = clustering(method, n_clusters, n_init, len(rows.raw))
-    rng = np.random.default_rng(rng)
+    data, rng, notes = as_matrix(Y, "Y"), np.random.default_rng(rng), [NOT_DISTINCT]
+    known = covariate_basis(covariates, data)
+    varies = row_lengths(residuals(data.values, known))[:, 0] > 0
+    Y = data.values[varies]
+    cluster, everyone = clustering(method, n_clusters, n_init, len(Y)), np.arange(len(Y))
 
-    with allowing_empty_clusters():
-        # 1. Preprocess, cluster, and score every row against its own cluster.
-        found, everyone = cluster(rows.prepare(rows.raw), rng), np.arange(len(rows.raw))
-        centers = found.centers
-        if not len(centers):
-            raise ValueError(
-                "method left every row of Y outside its clusters. Loosen its settings."
-            )
-        observed = signed_f(found, everyone, rows)[everyone, found.labels]
+    # Step 1: preprocess the rows, centre them and cluster them.
+    def fit(Y: Array, rng: np.random.Generator) -> Partition:
+        return cluster(_prepared(Y, preprocess, known, center), rng)
 
-        # 2. Do all of that again with s rows shuffled, B times. Together they can form a cluster
-        # of noise that the real data lack and score too low in it, so each gets its best score.
-        def procedure(changed: Array, chosen: Array, rng: np.random.Generator) -> Array:
-            refit = cluster(rows.prepare(changed), rng)
-            F = signed_f(refit, chosen, rows)
-            best = 0 * chosen if pool else _counterparts(refit, centers)[F.argmax(axis=1)]
-            return np.column_stack([F.max(axis=1), best])
+    if shares_one_profile(found := fit(Y, rng), known):
+        known = _with_profile(known, found.Y, preprocess)
+        found, notes = fit(Y, rng), [PROFILE + "it was removed, like a covariate.", *notes]
 
-        score, numbers = (
-            refitting(rows.raw, procedure),
-            _distances(method, preprocess, len(everyone)),
-        )
-        null, best = null_statistics(
-            rows.raw, score, plan, rng=rng, n_jobs=n_jobs, batch=5, numbers=numbers
-        ).T
+    # Step 2: score every row against its own cluster.
+    observed = signed_f(found, everyone, known)[everyone, found.labels]
 
-    # 3. Count how often a shuffled row scored as high.
-    p = empirical_pvalues(observed, null)
-    for label in () if pool else range(1, len(centers) + 1):
-        own = found.labels == label
-        p[own] = empirical_pvalues(observed[own], null[best == label])
-    return membership(data, rows, found, plan, method, pool, observed, p, null, best)
+    # Step 3: cluster again with the shuffled rows in place, and score those. Together they can form
+    # a cluster of noise that the real data lack, and score too low in it. So each gets its best.
+    def score(rows: Array, shuffled: Array, rng: np.random.Generator) -> Array:
+        refit = fit(with_rows(Y, rows, shuffled), rng)
+        F = signed_f(refit, rows, known)
+        return F.max(axis=1) if pool else _with_nearest_cluster(F, refit, found)
+
+    # Step 4: do so B times, and count how often a shuffled row scored as high.
+    noise = residuals(Y / magnitude(Y), known)
+    shuffler, rounds = choose_shuffle(noise, shuffle, known), Rounds(s, B, rng, n_jobs)
+    # Only PAM's rounds gain from threads, each of which holds a table of distances.
+    numbers = len(Y) ** 2 if method == "pam" and not preprocess and len(Y) <= 5000 else None
+    null = shuffled_rounds(Y, shuffler, score, rounds, numbers)
+    return _membership(data, varies, found, observed, null, method, len(known), notes)
 
 
-def signed_f(partition: Partition, chosen: Array, rows: Rows) -> Array:
-    """F of each chosen row against centre 1, 2, … in those columns, with the sign of the slope.
+def signed_f(partition: Partition, rows: Array, known: Array) -> Array:
+    """F of the ``rows`` against centre 1, 2, … in those columns, with the sign of the slope.
 
     A row is left out of its own cluster's centre. Left in, it would predict itself, the more so
     the smaller the cluster; and shuffled rows, which swell a cluster of noise, would gain less.
     """
-    values, centers, without_self = (
-        unit_rows(rows.residuals(Y))
-        for Y in (partition.Y[chosen], partition.centers, partition.centers_without(chosen))
-    )
-    r = np.column_stack([-np.ones(len(chosen)), values @ centers.T])
-    r[np.arange(len(chosen)), partition.labels[chosen]] = np.sum(values * without_self, axis=1)
+    parts = partition.Y[rows], partition.centers, partition.centers_without(rows)
+    values, centers, without_self = (unit_rows(residuals(part, known)) for part in parts)
+    r = np.column_stack([-np.ones(len(rows)), values @ centers.T])
+    r[np.arange(len(rows)), partition.labels[rows]] = np.vecdot(values, without_self)
     # The floor keeps a perfect fit finite.
-    return rows.freedom(values.shape[1]) * r * np.abs(r) / np.maximum(1 - r**2, 1e-14)
+    return (values.shape[1] - 2 - len(known)) * r * np.abs(r) / np.maximum(1 - r**2, 1e-14)
 
 
-def _distances(method: Any, preprocess: Any, m: int) -> int:
-    """The size of PAM's table of distances, if rounds may safely hold one each in threads."""
-    return m * m if method == "pam" and preprocess is None and 1000 < m <= 10_000 else 0
+def shares_one_profile(partition: Partition, known: Array) -> bool:
+    """Whether nearly all rows follow the column means, and each cluster resembles the others."""
+    rows = unit_rows(residuals(partition.Y, known))
+    sums = np.equal.outer(np.arange(1, len(partition.sizes) + 1), partition.labels) @ rows
+    likeness = np.vecdot(unit_rows(sums), unit_rows(sums.sum(axis=0) - sums))
+    follow = rows @ rows.sum(axis=0) > 1  # a row's own share of that sum is 1
+    return bool(follow.mean() > 0.85 and np.average(likeness, weights=partition.sizes) > 0.5)
 
 
-def _counterparts(refit: Partition, centers: Array) -> Array:
-    """For each label of a refit, the observed cluster whose centre is nearest."""
-    unit = magnitude(centers)
-    return np.r_[0, 1 + cdist(refit.centers / unit, centers / unit).argmin(axis=1)]
+def _with_profile(known: Array, Y: Array, preprocess: Any) -> Array:
+    if preprocess is not None:
+        raise ValueError(
+            PROFILE + "subtract each column's mean first, or at the end of preprocess."
+        )
+    return model_basis(np.vstack([known, Y.mean(axis=0)]), "covariates")
+
+
+def _prepared(Y: Array, preprocess: Any, known: Array, center: bool) -> Array:
+    """The matrix that is clustered."""
+    if preprocess is not None:
+        Y = _preprocessed(Y, preprocess, known)
+    noise_freedom(Y.shape[1], 1, len(known), "The result of preprocess" if preprocess else "Y")
+    return residuals(Y, known) if center else Y - Y @ known.T @ known if len(known) else Y
+
+
+def _preprocessed(Y: Array, preprocess: Any, known: Array) -> Array:
+    if not callable(preprocess):
+        raise ValueError("preprocess must be a function, such as a transformer's fit_transform.")
+    result = preprocess(Y.copy())
+    try:
+        values = as_matrix(result, "The result of preprocess").values
+    except ValueError as error:
+        raise ValueError(
+            f"{error} Shuffled rows go through preprocess too, and sign flips can make them "
+            "negative, so take any logarithms before the call."
+        ) from None
+    if len(values) != len(Y) or (len(known) and values.shape != Y.shape):
+        raise ValueError(
+            f"preprocess turned the shape {Y.shape} into {values.shape}. "
+            "It must keep every row, and with covariates every column."
+        )
+    return values
+
+
+def _with_nearest_cluster(F: Array, refit: Partition, found: Partition) -> Array:
+    """Each shuffled row's best F, and the observed cluster nearest to the centre that gave it."""
+    unit = magnitude(found.centers)
+    nearest = 1 + cdist(refit.centers / unit, found.centers / unit).argmin(axis=1)
+    return np.column_stack([F.max(axis=1), np.r_[0, nearest][F.argmax(axis=1)]])
+
+
+def _membership(
+    data: Matrix,
+    varies: Array,
+    found: Partition,
+    observed: Array,
+    null: Null,
+    method: Any,
+    c: int,
+    notes: list[str],
+) -> ClusterJackstraw:
+    """Count the null statistics, and put the constant rows back in their places."""
+    (m, n), k, null_labels = data.values.shape, len(found.centers), None
+    statistic, p, labels = np.zeros(m), np.ones(m), np.zeros(m, dtype=int)
+    statistic[varies], labels[varies] = observed, found.labels
+    tested = f"Jackstraw of {m} rows of {n} columns against {k} cluster{'s' * (k > 1)}"
+    tested += f" from {method_name(method)}" + f", adjusted for {c} covariate{'s' * (c > 1)}" * (
+        c > 0
+    )
+    if null.statistics.ndim == 1:
+        p[varies] = null.pvalues(observed)
+    else:
+        statistics, null_labels = null.statistics[:, 0], null.statistics[:, 1].astype(int)
+        null, tested = null._replace(statistics=statistics), tested + ", each with its own null"
+        for label in range(1, k + 1):
+            p[labels == label] = null.pvalues(observed, null_labels == label)[found.labels == label]
+            if np.sum(null_labels == label) < 99:
+                notes.append(f"Few shuffled rows fitted cluster {label}. Raise B, or pool them.")
+    if (untested := np.r_[True, found.sizes < 2][labels]).any():
+        p[untested] = 1
+        notes.append(f"{untested.sum()} rows are constant, alone or in no cluster, and have p = 1.")
+    clusters = None if data.rows is None else pd.RangeIndex(1, k + 1, name="cluster")
+    return ClusterJackstraw(
+        **null.fields(statistic, p, data.rows),
+        labels=labelled(labels, data.rows, name="cluster"),
+        null_labels=null_labels,
+        latent=labelled(found.centers, clusters, data.columns if found.Y.shape[1] == n else None),
+        tested=tested,
+        notes=tuple(notes),
+    )

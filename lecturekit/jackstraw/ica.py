@@ -1,31 +1,25 @@
 """The jackstraw for independent components."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed
-from lecturekit.inputs import as_matrix, labelled
-from lecturekit.jackstraw.association import Association, keeping_covariates
-from lecturekit.jackstraw.cautions import pca_cautions
-from lecturekit.jackstraw.engine import null_statistics, plan_rounds
+from lecturekit.arrays import Array, Data, Seed, with_rows
+from lecturekit.inputs import as_matrix
+from lecturekit.jackstraw.association import Components, association, cautions
+from lecturekit.jackstraw.engine import Rounds, shuffled_rounds
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.decomposition import changed_components, changed_variances, leading_svd
-from lecturekit.latent.ica import (
-    UNSETTLED,
-    by_variance,
-    independent_components,
-    unmix,
-    unsettled_fits_allowed,
+from lecturekit.latent.ica import UNSETTLED, unmix, unsettled_fits_allowed
+from lecturekit.latent.pca import (
+    changed_components,
+    labelled_components,
+    leading_svd,
+    prepare_rows,
+    require_rank,
 )
-from lecturekit.latent.pca import component_names, prepare_rows
-from lecturekit.resampling.rounds import batch_size
-from lecturekit.threads import one_thread
+from lecturekit.resampling.shuffles import choose_shuffle
+from lecturekit.rounds import one_thread
+from lecturekit.significance.linear import covariate_basis
 
 __all__ = ["jackstraw_ica"]
-
-#: FastICA runs one round at a time, so small batches cost nothing and keep the progress bar alive.
-FITS_PER_BATCH = 16
 
 
 @one_thread()
@@ -33,7 +27,7 @@ def jackstraw_ica(
     Y: Data,
     r: int,
     *,
-    components: int | Sequence[int] | None = None,
+    components: Components = None,
     covariates: Data = None,
     scale: bool = False,
     shuffle: str = "auto",
@@ -63,40 +57,38 @@ def jackstraw_ica(
     'Jackstraw of 200 rows against IC2 of 150 columns, adjusted for IC1 and IC3'
     """
     data = as_matrix(Y, "Y")
-    Y, _ = prepare_rows(data.values, scale)
-    m, n = Y.shape
-    association = Association.read(data, r, components, covariates)
-    plan = keeping_covariates(plan_rounds(Y, s=s, B=B, shuffle=shuffle), association.covariates)
+    known = covariate_basis(covariates, data)
+    test = association(data, r, components, len(known), "IC")
 
-    # The observed components and statistics.
+    # Step 1: find the principal components, unmix them, and rank them by variance.
+    Y, unit = prepare_rows(data.values, scale, known)
     d, Vt = leading_svd(Y, r)
-    association.check_estimate(Vt, d)
-    latent, converged = independent_components(Y, Vt)
-    observed = association.f(Y, latent, orthonormal=True)
+    require_rank(d)
+    latent, converged = unmix(Vt, Y)
 
-    # Each round finds the principal components again, unmixes them and ranks them by variance.
-    components_after = changed_components(Y, d)
-    rotation_matters = len(association.tested) < r
+    # Step 2: score every row against them.
+    observed = test.f(Y, latent)
+
+    # Steps 4 and 5: do it all again with the shuffled rows in place, and score those.
+    # Unmixing only rotates the components, so it cannot change a test of all of them.
+    components_after, rotation_matters = changed_components(Y, d), len(test.tested) < r
 
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
         found = components_after(rows, shuffled)
         if rotation_matters:
-            found = np.stack([unmix(Vt)[0] for Vt in found])
-            found = by_variance(found, changed_variances(Y, rows, shuffled, found))
-        return association.f(shuffled, found, orthonormal=True)
+            found, _converged = unmix(found, with_rows(Y, rows, shuffled))
+        return test.f(shuffled, found)
 
-    batch = batch_size(n * (plan.s + n))
-    if rotation_matters:
-        batch = min(batch, FITS_PER_BATCH)
+    # Steps 3, 6 and 7: shuffle s rows, B times; then count.
+    shuffler, rounds = choose_shuffle(Y, shuffle, known), Rounds(s, B, rng, n_jobs)
     # Threads share the warning filters, so only a guard around them all restores those safely.
     with unsettled_fits_allowed():
-        null = null_statistics(Y, score, plan, rng=rng, n_jobs=n_jobs, batch=batch)
-
-    names = component_names(r, "IC")
-    notes = [UNSETTLED] * (rotation_matters and not converged)
-    return Jackstraw.from_null(
-        *(observed, null, plan, data.rows),
-        latent=labelled(latent, None if data.rows is None else names, data.columns),
-        tested=association.describe(m, n, names),
-        notes=(*notes, *pca_cautions(Y, d, Vt, list(range(r)))),
+        null = shuffled_rounds(Y, shuffler, score, rounds, Y.size)
+    loadings, unsettled = Y @ latent.T, [UNSETTLED] * (rotation_matters and not converged)
+    return Jackstraw(
+        **null.fields(observed, null.pvalues(observed), data.rows),
+        latent=labelled_components(latent, data, "IC"),
+        effects=test.effects(loadings * unit),
+        tested=test.describe(data),
+        notes=(*unsettled, *cautions(loadings, list(range(r)))),
     )

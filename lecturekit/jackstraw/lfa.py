@@ -1,27 +1,42 @@
 """The jackstraw for logistic factors."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
+from scipy.special import chdtrc
 
-from lecturekit.arrays import Array, Data, Seed
-from lecturekit.inputs import Matrix
-from lecturekit.jackstraw.association import Association
-from lecturekit.jackstraw.engine import empirical_pvalues, null_statistics, plan_rounds
-from lecturekit.jackstraw.lfa_shuffles import choose_genotype_shuffle
+from lecturekit.arrays import Array, Data, Seed, blocks, centre_rows, row_squares
+from lecturekit.inputs import check_choice
+from lecturekit.jackstraw.association import Components, association
+from lecturekit.jackstraw.engine import Rounds, shuffled_rounds
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.genotypes import varies
-from lecturekit.latent.lfa import Structure, changed_factors, find_structure
-from lecturekit.latent.logistic import common_likelihood, regress
-from lecturekit.latent.pca import component_names
-from lecturekit.resampling.rounds import batch_size
-from lecturekit.threads import one_thread
+from lecturekit.latent.genotypes import (
+    MISSING,
+    common_likelihood,
+    genotype_counts,
+    moments,
+    regress,
+)
+from lecturekit.latent.lfa import (
+    SNPs,
+    centred_blocks,
+    gram_matrix,
+    logit_components,
+    principal_components,
+)
+from lecturekit.latent.pca import labelled_components, top_eigenvectors
+from lecturekit.resampling.shuffles import Shuffle
+from lecturekit.rounds import one_thread
 
 __all__ = ["jackstraw_lfa"]
 
 #: The accuracy of a deviance.
 TOLERANCE = 1e-6
+#: Rare SNPs that the factors fit perfectly tie, up to that accuracy. This factor counts such ties.
+TIES = 1 - 10 * TOLERANCE
+EQUALLY_INBRED = "permute", "because the individuals are similarly inbred"
+UNEQUALLY_INBRED = "weighted", "because the individuals differ in inbreeding"
 
 
 @one_thread()
@@ -29,7 +44,7 @@ def jackstraw_lfa(
     G: Data,
     r: int,
     *,
-    components: int | Sequence[int] | None = None,
+    components: Components = None,
     shuffle: str = "auto",
     s: int | None = None,
     B: int | None = None,
@@ -67,70 +82,126 @@ def jackstraw_lfa(
     'Jackstraw of 300 SNPs against LF1 and LF2 of 60 individuals'
     """
     # Step 1: estimate the logistic factors.
-    structure = find_structure(G, r)
-    return run_jackstraw_lfa(structure, [components], shuffle, s, B, rng, n_jobs)[0]
+    snps = principal_components(G, r)
+    G, test = snps.data.values, association(snps.data, r, components, 0, "LF")
+    factors, used = logit_components(centred_blocks(G, snps.means), snps.components)
 
+    # Step 2: score every SNP by its drop in deviance.
+    observed, coefficients = deviance_drops(G, snps.counts, factors, [test.tested], "Deviances")
 
-def run_jackstraw_lfa(
-    structure: Structure,
-    component_sets: Sequence[int | Sequence[int] | None],
-    shuffle: str,
-    s: int | None,
-    B: int | None,
-    rng: Seed,
-    n_jobs: int | None,
-) -> list[Jackstraw]:
-    """The remaining steps. Tests of several sets of factors share their rounds."""
-    G, (m, n), r = structure.G, structure.G.shape, structure.factors.shape[1]
-    tests = [Association.read(Matrix(G), r, components, None) for components in component_sets]
-    name, reason, shuffler = choose_genotype_shuffle(structure, shuffle)
-    plan = plan_rounds(
-        G, s=s, B=B, shuffle=name, shuffler=shuffler, varying=varies(structure.counts)
-    )
-    plan = replace(plan, reason=reason)
-
-    # Step 2: the observed statistics.
-    common = common_likelihood(structure.counts)  # which no shuffle changes
-    observed = deviance_drops(G, structure.factors, tests, common, label="Deviances")
-    observed[~plan.varying] = 0
-
-    # Steps 3 to 6: shuffle s SNPs, run LFA again, score those SNPs; B times.
-    def one_round(rows: Array, shuffled: Array) -> Array:
-        factors = changed_factors(structure, rows, shuffled)
-        return deviance_drops(shuffled, factors, tests, common[rows])
-
+    # Steps 4 and 5: run LFA again with the shuffled SNPs in place, and score those.
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
-        return np.stack([*map(one_round, rows, shuffled)])
+        found = changed_factors(snps, rows, shuffled)
+        return deviance_drops(shuffled, snps.counts[rows], found, [test.tested])[0][:, 0]
 
-    null = null_statistics(
-        G, score, plan, rng=rng, n_jobs=n_jobs, batch=batch_size(m * n), numbers=m * n
+    # Steps 3, 6 and 7: shuffle s SNPs, B times; then count.
+    shuffler, rounds = choose_genotype_shuffle(snps, shuffle), Rounds(s, B, rng, n_jobs)
+    null = shuffled_rounds(G, shuffler, score, rounds, G.size)
+    return Jackstraw(
+        **null.fields(observed[:, 0], null.pvalues(observed[:, 0] * TIES), snps.data.rows),
+        latent=labelled_components(factors, snps.data, "LF"),
+        effects=test.effects(coefficients),
+        tested=test.describe(snps.data, "SNPs", "individuals"),
+        notes=snps.cautions(used),
     )
-
-    # Steps 7 and 8: p-values, from which each result derives q-values.
-    names = component_names(r, "LF")
-    return [
-        Jackstraw.from_null(
-            *(observed[:, k], null[:, k], plan, structure.snps),
-            # Rare SNPs that the factors fit perfectly tie, up to the accuracy of their fits.
-            pvalues=empirical_pvalues(observed[:, k] * (1 - 10 * TOLERANCE), null[:, k]),
-            latent=structure.labelled_factors(),
-            tested=test.describe(m, n, names, "SNPs", "individuals"),
-            notes=structure.notes,
-        )
-        for k, test in enumerate(tests)
-    ]
 
 
 def deviance_drops(
-    G: Array, factors: Array, tests: Sequence[Association], common: Array, label: str = ""
-) -> Array:
-    """Twice the log-likelihood that each test's factors add to the others: SNPs × tests.
+    G: Array, counts: Array, factors: Array, tests: list[list[int]], label: str = ""
+) -> tuple[Array, Array]:
+    """Twice the log-likelihood that each test's factors add to the others; and the coefficients."""
+    coefficients, full = regress(G, factors, TOLERANCE, label)
+    others = (np.delete(factors, tested, axis=0) for tested in tests)
+    reduced = [
+        regress(G, L, TOLERANCE, label)[1] if len(L) else common_likelihood(counts) for L in others
+    ]
+    varies = np.count_nonzero(counts, axis=1) > 1
+    return np.maximum(2 * (full - np.array(reduced)) * varies, 0).T, coefficients[:, 1:]
 
-    ``common`` is the log-likelihood with no factor at all.
+
+def changed_factors(snps: SNPs, rows: Array, new: Array) -> Array:
+    """The factors of a fresh LFA after ``new`` replaces the SNPs in ``rows``.
+
+    Only their terms of the Gram matrix change, and they keep their means. Single precision halves
+    the work, and its rounding is far below the sampling error of a null distribution.
     """
+    G, means = snps.data.values, snps.means.astype(np.float32)
+    change = gram_matrix(centred_blocks(new, means[rows])) - gram_matrix(
+        centred_blocks(G, means, rows)
+    )
+    components = top_eigenvectors(change + snps.gram.astype(np.float32), len(snps.components))
+    unchanged = centred_blocks(G, means, np.delete(np.arange(len(G)), rows))
+    return logit_components(chain(unchanged, centred_blocks(new, means[rows])), components)[0]
 
-    def likelihood(terms: Array) -> Array:
-        return regress(G, terms, tolerance=TOLERANCE, label=label)[1] if terms.size else common
 
-    reduced = [likelihood(np.delete(factors, test.tested, axis=1)) for test in tests]
-    return np.maximum(2 * (likelihood(factors) - np.array(reduced)), 0).T
+def choose_genotype_shuffle(snps: SNPs, name: str) -> Shuffle:
+    """The shuffle of that name. Each keeps a SNP's allele count, and where calls are missing."""
+    deal, reason = permute_alleles if name == "alleles" else permute_genotypes, "as asked"
+    if check_choice(name, "shuffle", ("auto", "permute", "weighted", "alleles")) in (
+        "auto",
+        "weighted",
+    ):
+        outbreeding, pvalue = relative_outbreeding(snps)
+        if name == "auto":
+            name, reason = UNEQUALLY_INBRED if pvalue < 0.01 else EQUALLY_INBRED
+        if name == "weighted":
+            deal = partial(permute_weighted, outbreeding)
+
+    def in_blocks(G: Array, rng: np.random.Generator) -> Array:
+        return np.concatenate([deal(G[part], rng) for part in blocks(*G.shape)])
+
+    return Shuffle(name, reason, in_blocks, [snps.variances])
+
+
+def permute_genotypes(G: Array, rng: np.random.Generator) -> Array:
+    """Deal each SNP's genotypes to the individuals with a call, at random."""
+    dealt, shuffled = rng.permuted(G, axis=1), G.copy()
+    shuffled[G != MISSING] = dealt[dealt != MISSING]
+    return shuffled
+
+
+def permute_alleles(G: Array, rng: np.random.Generator) -> Array:
+    """Deal each SNP's alleles one by one, which imposes Hardy–Weinberg proportions."""
+    first, second = np.hsplit(permute_genotypes(np.hstack([np.minimum(G, 1), G >> 1]), rng), 2)
+    return np.maximum(first + second, MISSING)
+
+
+def permute_weighted(outbreeding: Array, G: Array, rng: np.random.Generator) -> Array:
+    """Deal each SNP's genotypes, giving inbred individuals fewer of the heterozygous ones."""
+    counts, called = genotype_counts(G), G != MISSING
+    p, weights = moments(counts)[0][:, None] / 2, called * outbreeding
+    # The chances of 1, 2 and 0 copies, such that everyone has the same allele frequency.
+    one = weights * (counts[:, 1] / weights.sum(axis=1))[:, None]
+    one = np.minimum(one, 1.99 * np.minimum(p, 1 - p))
+    ones = _sample(one / (1 - one), counts[:, 1], rng)
+    twos = _sample((called & ~ones) * (2 * p - one) / (2 - 2 * p - one), counts[:, 2], rng)
+    return 2 * twos.astype(np.int8) + ones - ~called
+
+
+def _sample(odds: Array, sizes: Array, rng: np.random.Generator) -> Array:
+    """Choose ``sizes`` entries of each row, with nearly the given odds (Pareto sampling)."""
+    keys = (1 / rng.random(odds.shape) - 1) * odds
+    smallest_chosen = np.sort(keys, axis=1)[np.arange(len(keys)), -sizes]
+    return keys >= np.where(sizes > 0, smallest_chosen, np.inf)[:, None]
+
+
+def relative_outbreeding(snps: SNPs) -> tuple[Array, float]:
+    """Each individual's 1 − inbreeding, up to a factor, and a p-value for their being equal.
+
+    An inbred individual has fewer heterozygous calls, and a sum of squares that is larger by as
+    many. So the count plus the sum of squares does not depend on inbreeding. Once the population
+    structure is taken out, that total is twice the count to expect without inbreeding.
+    """
+    G, (r, n) = snps.data.values, snps.components.shape
+    heterozygous = np.sum([(G[part] == 1).sum(axis=0) for part in blocks(*G.shape)], axis=0)
+    gram = centre_rows(centre_rows(snps.gram + np.diag(heterozygous)).T)
+    V = top_eigenvectors(gram, r)
+    left = np.diag(gram) - np.vecdot(V @ gram, V) @ V**2
+    expected = np.maximum(left / np.maximum(1 - 1 / n - row_squares(V.T), 1e-9), 1e-9)
+    expected *= max(heterozygous.sum(), 1) / expected.sum()
+
+    # The variance of those counts by chance, doubled to allow for the estimated structure.
+    shares = snps.counts[:, 1] / np.maximum(snps.counts.sum(axis=1), 1)
+    variance = 2 * np.sum(shares**2) * expected / expected.mean() + 1
+    pvalue = chdtrc(n - 1, np.sum((heterozygous - expected) ** 2 / variance))
+    return np.clip((heterozygous + 1) / (expected + 1), 0.01, None), float(pvalue)

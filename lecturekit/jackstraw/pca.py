@@ -1,24 +1,36 @@
 """The jackstraw for principal components."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from lecturekit.arrays import Array, Data, Seed
-from lecturekit.inputs import Matrix, as_matrix, labelled
-from lecturekit.jackstraw.association import Association, keeping_covariates
-from lecturekit.jackstraw.cautions import pca_cautions
-from lecturekit.jackstraw.engine import null_statistics, plan_rounds
+from lecturekit.inputs import Matrix, as_matrix, noise_freedom
+from lecturekit.jackstraw.association import Components, association, cautions
+from lecturekit.jackstraw.engine import Rounds, shuffled_rounds
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.decomposition import changed_components, leading_svd
-from lecturekit.latent.pca import component_names, prepare_rows
+from lecturekit.latent.pca import (
+    changed_components,
+    labelled_components,
+    leading_svd,
+    prepare_rows,
+    require_rank,
+)
 from lecturekit.latent.rank import parallel_analysis
-from lecturekit.resampling.rounds import batch_size
-from lecturekit.threads import one_thread
+from lecturekit.resampling.shuffles import choose_shuffle
+from lecturekit.rounds import one_thread
+from lecturekit.significance.linear import covariate_basis
 
 __all__ = ["jackstraw_pca"]
+
+TRANSPOSED = (
+    "Y has {} rows and {} columns, and each row was tested. Did you mean that? "
+    "If your variables are in the columns, pass Y.T."
+)
+NO_COMPONENT = (
+    "Parallel analysis chose r = 0: no component explains more than noise would, "
+    "so every p-value is 1. Give r to test anyway."
+)
 
 
 @one_thread()
@@ -26,7 +38,7 @@ def jackstraw_pca(
     Y: Data,
     r: int | None = None,
     *,
-    components: int | Sequence[int] | None = None,
+    components: Components = None,
     covariates: Data = None,
     scale: bool = False,
     shuffle: str = "auto",
@@ -46,7 +58,8 @@ def jackstraw_pca(
     components
         Those to test, numbered from 1, adjusting for the others. All ``r`` by default.
     covariates : one row per observation
-        Known variables to adjust for.
+        Known variables, such as batch. Their effects are removed first, so the components and
+        ``r`` describe only what they leave.
     scale
         Standardise the rows first. Do so if they are in different units.
     shuffle : {"auto", "permute", "signs"}
@@ -66,67 +79,42 @@ def jackstraw_pca(
     >>> result.tested
     'Jackstraw of 1000 rows against PC1 of 20 columns'
     """
-    data = as_matrix(Y, "Y")
-    result = run_jackstraw_pca(data, r, components, covariates, scale, shuffle, s, B, rng, n_jobs)
-    m, n = data.values.shape
-    if n >= 5 * m:
-        doubt = (
-            f"Y has {m} rows and {n} columns, and each row was tested. Did you mean that? "
-            "If your variables are in the columns, pass Y.T."
-        )
-        warnings.warn(doubt, stacklevel=2)
-        return replace(result, notes=(doubt, *result.notes))
-    return result
+    data, rng, notes = as_matrix(Y, "Y"), np.random.default_rng(rng), []
+    (m, n), known = data.values.shape, covariate_basis(covariates, data)
+    if n >= 5 * m and not isinstance(Y, Matrix):  # the library's own calls know their way round
+        notes.append(TRANSPOSED.format(m, n))
+        warnings.warn(notes[0], stacklevel=3)
 
-
-def run_jackstraw_pca(
-    data: Matrix,
-    r: int | None,
-    components: int | Sequence[int] | None,
-    covariates: Data,
-    scale: bool,
-    shuffle: str,
-    s: int | None,
-    B: int | None,
-    rng: Seed,
-    n_jobs: int | None,
-) -> Jackstraw:
-    """The steps of :func:`jackstraw_pca`, for a checked matrix whose orientation is known."""
-    rng = np.random.default_rng(rng)
-    Y, _ = prepare_rows(data.values, scale)
-    m, n = Y.shape
-    plan = plan_rounds(Y, s=s, B=B, shuffle=shuffle)
-
-    # Step 1: choose r and estimate the latent variables.
-    notes = []
+    # Step 1: centre the rows, choose r, and find the top r components.
+    Y, unit = prepare_rows(data.values, scale, known)
     if r is None:
-        most = n - 2 - Association.read(data, 1, None, covariates).covariates.shape[1]
-        r = min(parallel_analysis(Y, rng=rng, n_jobs=n_jobs).r, most)
-        if r == 0:
-            return Jackstraw.without_structure(data, plan)
+        rank = parallel_analysis(Y, covariates=known.T, shuffle=shuffle, rng=rng, n_jobs=n_jobs)
+        if (r := min(rank.r, noise_freedom(n, 1, len(known)))) == 0:
+            return Jackstraw.without_structure(data, "", (*notes, NO_COMPONENT))
         notes.append(f"Parallel analysis chose r = {r}.")
-    association = Association.read(data, r, components, covariates)
+    test = association(data, r, components, len(known), "PC")
     d, Vt = leading_svd(Y, r)
-    association.check_estimate(Vt, d)
+    require_rank(d)
 
-    # Step 2: the observed statistics.
-    observed = association.f(Y, Vt, orthonormal=True)
+    # Step 2: score every row against the components.
+    observed = test.f(Y, Vt)
 
-    # Steps 3 to 6: shuffle s rows, find the components again, score those rows; B times.
+    # Steps 4 and 5: find the components again with the shuffled rows in place, and score those.
     components_after = changed_components(Y, d)
 
     def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
-        return association.f(shuffled, components_after(rows, shuffled), orthonormal=True)
+        return test.f(shuffled, components_after(rows, shuffled))
 
-    plan = keeping_covariates(plan, association.covariates)
-    batch = batch_size(n * (plan.s + n))
-    null = null_statistics(Y, score, plan, rng=rng, n_jobs=n_jobs, batch=batch, numbers=plan.s * n)
+    # Steps 3 and 6: pick s rows and shuffle each within itself, B times.
+    shuffler, rounds = choose_shuffle(Y, shuffle, known), Rounds(s, B, rng, n_jobs)
+    null = shuffled_rounds(Y, shuffler, score, rounds, n * ((s or m // 10) + n))
 
-    # Steps 7 and 8: p-values, from which the result derives q-values.
-    names = component_names(r)
-    return Jackstraw.from_null(
-        *(observed, null, plan, data.rows),
-        latent=labelled(Vt, None if data.rows is None else names, data.columns),
-        tested=association.describe(m, n, names),
-        notes=(*notes, *pca_cautions(Y, d, Vt, association.tested)),
+    # Steps 7 and 8: count the null statistics for p-values. The result derives the q-values.
+    loadings = Y @ Vt.T
+    return Jackstraw(
+        **null.fields(observed, null.pvalues(observed), data.rows),
+        latent=labelled_components(Vt, data),
+        effects=test.effects(loadings * unit),
+        tested=test.describe(data),
+        notes=(*notes, *cautions(loadings, test.tested)),
     )

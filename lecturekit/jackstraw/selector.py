@@ -1,13 +1,13 @@
 """The jackstraw as a scikit-learn feature selector."""
 
-from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from lecturekit.arrays import Data
 from lecturekit.inputs import Matrix, check_share
-from lecturekit.jackstraw.pca import run_jackstraw_pca
+from lecturekit.jackstraw.association import Components
+from lecturekit.jackstraw.pca import jackstraw_pca
 from lecturekit.selection.base import Selector
 
 __all__ = ["JackstrawSelector"]
@@ -23,7 +23,7 @@ class JackstrawSelector(Selector):
     fdr
         Keep the features with a q-value at or below this.
     n_features_to_select
-        Keep this many with the largest F instead.
+        Keep this many with the smallest p-values instead.
 
     The other parameters are those of :func:`jackstraw_pca`.
 
@@ -37,7 +37,7 @@ class JackstrawSelector(Selector):
     --------
     >>> import lecturekit as lk
     >>> X = lk.simulate.latent_study(effect=2, rng=0).Y.T
-    >>> lk.JackstrawSelector(1, n_features_to_select=10, random_state=0).fit_transform(X).shape
+    >>> lk.JackstrawSelector(r=1, n_features_to_select=10).fit_transform(X).shape
     (20, 10)
     """
 
@@ -50,7 +50,7 @@ class JackstrawSelector(Selector):
         *,
         fdr: float = 0.05,
         n_features_to_select: int | None = None,
-        components: int | Sequence[int] | None = None,
+        components: Components = None,
         scale: bool = False,
         shuffle: str = "auto",
         s: int | None = None,
@@ -78,17 +78,23 @@ class JackstrawSelector(Selector):
         count = self.n_features_to_select
         count = None if count is None else self._how_many(count)
         Y = Matrix(np.ascontiguousarray(data.values.T), data.columns, data.rows)
-        options = (self.components, None, self.scale, self.shuffle, self.s, self.B)
+        names = ("components", "scale", "shuffle", "s", "B", "n_jobs")
+        options = {name: getattr(self, name) for name in names} | {"rng": self.random_state}
 
-        self.result_ = run_jackstraw_pca(Y, self.r, *options, self.random_state, self.n_jobs)
+        # 1. Test every feature against the components.
+        self.result_ = jackstraw_pca(Y, self.r, **options)
         if count and self.result_.r == 0:
             # A ranking was asked for, and no component at all would give none.
-            self.result_ = run_jackstraw_pca(Y, 1, *options, self.random_state, self.n_jobs)
+            self.result_ = jackstraw_pca(Y, 1, **options)
         self.scores_ = np.asarray(self.result_.statistic)
         self.pvalues_ = np.asarray(self.result_.pvalues)
         self.qvalues_ = np.asarray(self.result_.qvalues)
-        self.support_ = self._best(self.scores_, count) if count else self.qvalues_ <= self.fdr
+
+        # 2. Keep the significant ones, or the best. Equal p-values are ranked by F.
+        best = np.lexsort((-self.scores_, self.pvalues_))[:count]
+        self.support_ = self._mask(best) if count else self.qvalues_ <= self.fdr
         return self
 
     def _table(self) -> dict[str, Any]:
-        return {"score": self.scores_, "p": self.pvalues_, "q": self.qvalues_}
+        tests = self.result_.to_frame().drop(columns="pip").rename(columns={"statistic": "score"})
+        return {name: column.to_numpy() for name, column in tests.items()}

@@ -1,16 +1,26 @@
 """The jackstraw for any method that estimates latent variables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed, centre_rows, unit_rows
-from lecturekit.inputs import as_matrix, as_numbers, labelled
-from lecturekit.jackstraw.association import Association, keeping_covariates
-from lecturekit.jackstraw.engine import null_statistics, plan_rounds, refitting
+from lecturekit.arrays import (
+    Array,
+    Data,
+    Seed,
+    centre_rows,
+    residuals,
+    unit_rows,
+    with_rows,
+)
+from lecturekit.inputs import as_matrix, as_numbers
+from lecturekit.jackstraw.association import Components, association
+from lecturekit.jackstraw.engine import Rounds, shuffled_rounds
 from lecturekit.jackstraw.result import Jackstraw
-from lecturekit.latent.pca import component_names
-from lecturekit.threads import one_thread
+from lecturekit.latent.pca import labelled_components, prepare_rows
+from lecturekit.resampling.shuffles import choose_shuffle
+from lecturekit.rounds import one_thread
+from lecturekit.significance.linear import covariate_basis, model_basis, slopes
 
 __all__ = ["jackstraw_subspace"]
 
@@ -20,7 +30,7 @@ def jackstraw_subspace(
     Y: Data,
     fit: Callable[[Array], Data],
     *,
-    components: int | Sequence[int] | None = None,
+    components: Components = None,
     covariates: Data = None,
     center: bool = True,
     shuffle: str = "auto",
@@ -50,35 +60,46 @@ def jackstraw_subspace(
     'Jackstraw of 200 rows against L1 of 10 columns'
     """
     data = as_matrix(Y, "Y")
-    m, n = data.values.shape
-    rows = centre_rows(data.values) if center else data.values
-    plan = plan_rounds(rows, s=s, B=B, shuffle=shuffle)
-
-    def estimate(Y: Array, r: int | None = None) -> Array:
-        latent = np.atleast_2d(as_numbers(fit(Y.copy()), "The result of fit"))
-        if latent.shape != (r or len(latent), n):
-            raise ValueError(
-                f"fit must return the same number of latent variables each time, one per row, "
-                f"with {n} columns; it returned shape {latent.shape}."
-            )
-        return latent
-
-    def standard(Y: Array) -> Array:
-        return unit_rows(centre_rows(Y))
-
-    latent = estimate(rows)
-    association = Association.read(data, len(latent), components, covariates)
-    association.check_estimate(latent)
-    observed = association.f(centre_rows(rows), standard(latent))
-
-    def procedure(changed: Array, chosen: Array, _: np.random.Generator) -> Array:
-        return association.f(centre_rows(changed[chosen]), standard(estimate(changed, len(latent))))
-
-    plan = keeping_covariates(plan, association.covariates)
-    null = null_statistics(rows, refitting(rows, procedure), plan, rng=rng, n_jobs=n_jobs)
-    names = component_names(len(latent), "L")
-    return Jackstraw.from_null(
-        *(observed, null, plan, data.rows),
-        latent=labelled(latent, None if data.rows is None else names, data.columns),
-        tested=association.describe(m, n, names),
+    Y, known = (
+        centre_rows(data.values) if center else data.values,
+        covariate_basis(covariates, data),
     )
+    left, unit = prepare_rows(Y, False, known)
+
+    # Step 1: estimate the latent variables.
+    latent = _estimate(fit, Y.copy())
+    test = association(data, len(latent), components, len(known), "L")
+    model_basis(np.vstack([known, latent]), "the latent variables and covariates")
+
+    # Step 2: score every row. With the tested variables last, they keep only what the rest leave.
+    order = np.argsort(np.isin(range(len(latent)), test.tested), kind="stable")
+
+    def f(rows: Array, latent: Array) -> Array:
+        basis = np.linalg.qr(unit_rows(residuals(latent[order], known)).T)[0].T
+        return test.f(residuals(rows, known) / unit, basis[np.argsort(order)])
+
+    observed = f(Y, latent)
+
+    # Steps 4 and 5: estimate them again with the shuffled rows in place, and score those.
+    def score(rows: Array, shuffled: Array, _: np.random.Generator) -> Array:
+        return f(shuffled, _estimate(fit, with_rows(Y, rows, shuffled), len(latent)))
+
+    # Steps 3, 6 and 7: shuffle s rows, B times; then count.
+    shuffler, rounds = choose_shuffle(left, shuffle, known), Rounds(s, B, rng, n_jobs)
+    null = shuffled_rounds(Y, shuffler, score, rounds, None)
+    return Jackstraw(
+        **null.fields(observed, null.pvalues(observed), data.rows),
+        latent=labelled_components(latent, data, "L"),
+        effects=test.effects(slopes(left * unit, residuals(latent, known)).T),
+        tested=test.describe(data),
+    )
+
+
+def _estimate(fit: Callable[[Array], Data], Y: Array, r: int | None = None) -> Array:
+    latent = np.atleast_2d(as_numbers(fit(Y), "The result of fit"))
+    if latent.shape != (r or len(latent), Y.shape[1]):
+        raise ValueError(
+            f"fit must return the same number of latent variables each time, one per row, "
+            f"with {Y.shape[1]} columns; it returned shape {latent.shape}."
+        )
+    return latent

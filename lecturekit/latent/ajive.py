@@ -2,22 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed, unit_rows
-from lecturekit.inputs import check_count, labelled
+from lecturekit.arrays import Array, Data, Seed, row_squares, unit_rows
+from lecturekit.inputs import check_count, labelled, listing
 from lecturekit.latent.ajive_bounds import random_bound, wedin_bound
 from lecturekit.latent.blocks import Block, read_blocks
-from lecturekit.latent.decomposition import fix_signs, leading_svd
-from lecturekit.latent.ica import by_variance
-from lecturekit.latent.pca import component_names
-from lecturekit.summary import Summarised, Summary, listing
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.latent.pca import component_names, fix_signs, labelled_components, leading_svd
+from lecturekit.rounds import one_thread
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["AJIVE", "ajive"]
 
@@ -26,11 +20,12 @@ ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class AJIVE(Summarised):
+class AJIVE(Plotted):
     """What blocks share and what each has alone. Lists have one entry for each block.
 
     Block k, once centred, is about
     ``joint_loadings[k] @ joint + individual_loadings[k] @ individual[k]``.
+    ``plot()`` draws the overlaps against both bounds, and how each block's variance divides.
 
     Attributes
     ----------
@@ -60,6 +55,7 @@ class AJIVE(Summarised):
     random_bound: float
     wedin_bound: float
     notes: tuple[str, ...]
+    _figure = "ajive"
 
     @property
     def joint_rank(self) -> int:
@@ -70,12 +66,6 @@ class AJIVE(Summarised):
     def individual_ranks(self) -> list[int]:
         """The number of individual components in each block."""
         return [len(components) for components in self.individual]
-
-    def plot(self) -> "Figure":
-        """The overlaps against both bounds, and how each block's variance divides."""
-        from lecturekit import plots
-
-        return plots.ajive(self)
 
     def _summary(self) -> Summary:
         facts = {"Joint rank": str(self.joint_rank)}
@@ -121,61 +111,55 @@ def ajive(
     >>> fit.joint_rank, fit.individual_ranks
     (2, [1, 1])
     """
-    return decompose(read_blocks(blocks, ranks, scale), joint_rank, np.random.default_rng(rng))
+    # 1. Reduce each block to its top principal components, its scores.
+    reduced, rng = read_blocks(blocks, ranks, scale), np.random.default_rng(rng)
 
+    # 2. Stack the scores. A direction that every block holds has a large singular value.
+    overlaps, directions = shared_directions([block.scores for block in reduced])
 
-def decompose(blocks: list[Block], joint_rank: int | None, rng: np.random.Generator) -> AJIVE:
-    """The steps of :func:`ajive`, once each block is reduced to its top scores."""
-    n, ranks = blocks[0].Y.shape[1], [block.rank for block in blocks]
-
-    # Stack the scores. A direction that every block holds has a large singular value.
-    overlaps, directions = shared_directions([block.scores for block in blocks])
-
-    # Keep the directions that pass both bounds and are signal in every block.
-    chance, wedin = random_bound(n, ranks, rng), wedin_bound(blocks, rng)
-    passes = ((overlaps > chance + ROUNDING) & (overlaps > wedin - ROUNDING))[: min(ranks)]
-    strong = np.all([b.squares_along(directions) >= b.threshold**2 for b in blocks], axis=0)
-    if joint_rank is None:
-        kept = np.flatnonzero(passes & strong)
-    else:
+    # 3. Keep the directions that pass both bounds and are signal in every block.
+    chance, wedin = random_bound(reduced, rng), wedin_bound(reduced, rng)
+    passes = ((overlaps > chance + ROUNDING) & (overlaps > wedin - ROUNDING))[: len(directions)]
+    strong = np.all([block.squares(directions) >= block.threshold**2 for block in reduced], axis=0)
+    kept = np.flatnonzero(passes & strong)
+    if joint_rank is not None:
         why = "A joint component is part of every block, so the smallest of ranks is the limit."
-        kept = np.arange(check_count(joint_rank, "joint_rank", 0, min(ranks), why))
-    shares = sum(block.squares_along(directions[kept]) / block.total for block in blocks)
-    joint = fix_signs(by_variance(directions[kept], np.asarray(shares)))
+        kept = np.arange(check_count(joint_rank, "joint_rank", 0, len(directions), why))
+    joint = by_shared_variance(directions[kept], [block.Y for block in reduced])
 
-    # What stands above a block's noise once the joint part is gone is its individual part.
-    individual = []
-    for block in blocks:
-        d, Vt = beyond_joint(block.Y, joint, block.rank)
-        individual.append(Vt[d > block.threshold])
+    # 4. What stands above a block's noise once the joint part is gone is its individual part.
+    pairs = []
+    for block in reduced:
+        d, Vt = beyond_joint(block.Y, joint, len(block.scores))
+        pairs.append((block, Vt[d > block.threshold]))
 
-    notes = _notes(passes, strong, joint_rank, chance > len(blocks) - ROUNDING)
-    columns = next((b.data.columns for b in blocks if b.data.columns is not None), None)
-    pairs = list(zip(blocks, individual, strict=True))
+    named = next((block for block in reduced if block.data.columns is not None), reduced[0]).data
     return AJIVE(
-        joint=_named(joint, "JC", columns),
-        individual=[_named(own, "IndC", columns) for own in individual],
-        joint_loadings=[_loadings(block, joint, "JC") for block in blocks],
+        joint=labelled_components(joint, named, "JC"),
+        individual=[labelled_components(own, named, "IndC") for _, own in pairs],
+        joint_loadings=[_loadings(block, joint, "JC") for block in reduced],
         individual_loadings=[_loadings(block, own, "IndC") for block, own in pairs],
         variance_share=np.array([_shares(block, joint, own) for block, own in pairs]),
         overlaps=overlaps,
         kept=kept,
         random_bound=chance,
         wedin_bound=wedin,
-        notes=notes,
+        notes=_notes(passes, strong, joint_rank, chance > len(reduced) - ROUNDING),
     )
 
 
 def shared_directions(scores: Sequence[Array]) -> tuple[Array, Array]:
-    """All overlaps of the blocks' ``scores``, and as many directions as could be joint.
+    """All overlaps of the blocks' ``scores``, and as many directions as could be joint."""
+    stacked = np.vstack(scores)
+    overlaps, weights = np.linalg.eigh(stacked @ stacked.T)
+    leading = weights.T[::-1][: min(map(len, scores))]
+    return np.maximum(overlaps[::-1], 0), unit_rows(leading @ stacked)
 
-    The scores of a block are rank × n, or stacks of those with one for each round.
-    """
-    rounds = np.broadcast_shapes(*(own.shape[:-2] for own in scores))
-    stacked = np.concatenate([np.broadcast_to(V, rounds + V.shape[-2:]) for V in scores], axis=-2)
-    squares, weights = np.linalg.eigh(stacked @ stacked.mT)
-    leading = weights[..., ::-1][..., : min(own.shape[-2] for own in scores)]
-    return np.maximum(squares[..., ::-1], 0), unit_rows(leading.mT @ stacked)
+
+def by_shared_variance(directions: Array, tables: Sequence[Array]) -> Array:
+    """The directions, in falling order of the shares of variance that they hold in all tables."""
+    shares = np.sum([row_squares(directions @ Y.T) / np.vdot(Y, Y) for Y in tables], axis=0)
+    return fix_signs(directions[np.argsort(-shares, kind="stable")])
 
 
 def beyond_joint(Y: Array, joint: Array, r: int) -> tuple[Array, Array]:
@@ -197,16 +181,11 @@ def _notes(passes: Array, strong: Array, given: int | None, crowded: bool) -> tu
     return tuple(notes)
 
 
-def _named(components: Array, prefix: str, columns: Data) -> Data:
-    names = None if columns is None else component_names(len(components), prefix)
-    return labelled(components, names, columns)
-
-
 def _loadings(block: Block, components: Array, prefix: str) -> Data:
     names = component_names(len(components), prefix)
     return labelled(block.Y @ components.T * block.unit, block.data.rows, names)
 
 
 def _shares(block: Block, joint: Array, individual: Array) -> list[float]:
-    shared, own = (block.squares_along(part).sum() / block.total for part in (joint, individual))
+    shared, own = (block.squares(part).sum() / np.sum(block.d**2) for part in (joint, individual))
     return [shared, own, max(1 - shared - own, 0)]

@@ -1,46 +1,32 @@
 """Several tables of variables measured on the same observations, checked and reduced."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import linalg
 
 from lecturekit.arrays import Array, Data, row_squares
 from lecturekit.inputs import Matrix, aligned, as_matrix, check_count
-from lecturekit.latent.decomposition import GRAM_RANGE, leading_svd
-from lecturekit.latent.pca import prepare_rows
+from lecturekit.latent.pca import leading_svd, prepare_rows, require_rank
 
 
-@dataclass(frozen=True, eq=False)
-class Block:
-    """A table, of which ``m`` rows vary; ``Y``, centred and divided by ``unit``; its top scores."""
+class Block(NamedTuple):
+    """A table; ``Y``, centred and divided by ``unit``; its singular values; and its top scores."""
 
     data: Matrix
-    m: int
     Y: Array
     unit: float
+    d: Array
     scores: Array
-    singular_values: Array
-
-    @property
-    def rank(self) -> int:
-        """The number of components taken as signal."""
-        return len(self.scores)
 
     @property
     def threshold(self) -> float:
         """Midway between the last singular value of the signal and the first of the noise."""
-        return float(self.singular_values[self.rank - 1 : self.rank + 1].mean())
+        return float(self.d[len(self.scores) - 1 : len(self.scores) + 1].mean())
 
-    @property
-    def total(self) -> float:
-        """The sum of squares."""
-        return float(np.sum(self.singular_values**2))
-
-    def squares_along(self, directions: Array) -> Array:
-        """The sum of squares along each of ``directions``, r × n, which may be stacked."""
+    def squares(self, directions: Array) -> Array:
+        """The sum of squares along each of ``directions``."""
         return row_squares(directions @ self.Y.T)
 
 
@@ -78,24 +64,14 @@ def _same_columns(tables: list[Matrix]) -> list[Matrix]:
 
 
 def _reduce(data: Matrix, rank: int, scale: bool, k: int) -> Block:
-    n = data.values.shape[1]
-    m = int(np.any(data.values != data.values[:, :1], axis=1).sum())
-    most = min(m, n - 1)
-    if most < 2:
+    m, n = int(np.sum(np.ptp(data.values, axis=1) > 0)), data.values.shape[1]
+    if (most := min(m, n - 1)) < 2:
         raise ValueError(
             f"blocks[{k}] needs at least 2 rows that vary and 3 columns, but it has {m} and {n}."
         )
     why = f"{m} varying rows of {n} columns have {most} components; one must be left for noise."
     check_count(rank, f"ranks[{k}]", 1, most - 1, why)
     Y, unit = prepare_rows(data.values, scale)
-    d = all_singular_values(Y, rank)[:most]
-    if (spanned := int(np.sum(d > 1e-9 * d[0]))) < rank:
-        raise ValueError(f"ranks[{k}] is {rank}, but the rows of that block span only {spanned}.")
-    return Block(data, m, Y, unit, leading_svd(Y, rank)[1], d)
-
-
-def all_singular_values(Y: Array, rank: int) -> Array:
-    """From the smaller Gram matrix, unless that would blur the first value after ``rank``."""
-    gram = Y.T @ Y if len(Y) > Y.shape[1] else Y @ Y.T
-    d = np.sqrt(np.maximum(np.linalg.eigvalsh(gram)[::-1], 0))
-    return d if d[rank] > GRAM_RANGE * d[0] else linalg.svdvals(Y)
+    d, Vt = leading_svd(Y, most)
+    require_rank(d[:rank], f"ranks[{k}]")
+    return Block(data, Y, unit, d, Vt[:rank])

@@ -1,34 +1,25 @@
 """How many clusters? The silhouette and the gap statistic."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import config_context
+from scipy import sparse
 from sklearn.metrics import pairwise_distances_chunked
 
 from lecturekit.arrays import Array, Data, Seed, magnitude, row_squares
 from lecturekit.inputs import as_matrix, check_choice, check_count
-from lecturekit.latent.clusters import (
-    Partition,
-    allowing_empty_clusters,
-    clustering,
-    method_name,
-)
-from lecturekit.resampling.rounds import run_rounds
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.latent.clusters import Partition, allowing_empty_clusters, clustering, method_name
+from lecturekit.rounds import one_thread, repeat
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["ClusterCount", "gap_statistic", "silhouette"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class ClusterCount(Summarised):
-    """A choice of the number of clusters.
+class ClusterCount(Plotted):
+    """A choice of the number of clusters. ``plot()`` draws the score of each number.
 
     Attributes
     ----------
@@ -44,12 +35,7 @@ class ClusterCount(Summarised):
     scores: pd.Series
     standard_error: pd.Series | None
     title: str
-
-    def plot(self) -> "Figure":
-        """The score of each number of clusters, with the choice marked."""
-        from lecturekit import plots
-
-        return plots.cluster_count(self)
+    _figure = "cluster_count"
 
     def _summary(self) -> Summary:
         notes = []
@@ -61,6 +47,7 @@ class ClusterCount(Summarised):
 
 
 @one_thread()
+@allowing_empty_clusters()
 def gap_statistic(
     Y: Data,
     max_clusters: int | None = None,
@@ -101,24 +88,28 @@ def gap_statistic(
     values, ks = _read(Y, max_clusters, fewest=1)
     fits = [clustering(method, k, n_init, len(values)) for k in ks]
     check_count(B, "B", 2, why="A standard error needs two reference data sets.")
+    check_choice(reference, "reference", ("pca", "box"))
     rng, unit, middle = np.random.default_rng(rng), magnitude(values), values.mean(axis=0)
-    axes = None
-    if check_choice(reference, "reference", ("pca", "box")) == "pca":
-        axes = np.linalg.svd(values - middle, full_matrices=False)[2]
-    box = values - middle if axes is None else (values - middle) @ axes.T
 
+    # 1. Cluster the rows for each k, and measure how tight the clusters are.
     def log_w(rows: Array, rng: np.random.Generator) -> Array:
         within = [_within(fit(rows, rng), unit) for fit in fits]
         return np.log(np.maximum(within, np.finfo(float).tiny))
 
-    def one_reference(_: int, rng: np.random.Generator) -> Array:
-        even = rng.uniform(box.min(axis=0), box.max(axis=0), box.shape)
-        return log_w(middle + (even if axes is None else even @ axes), rng)
+    observed = log_w(values, rng)
 
-    with allowing_empty_clusters():
-        observed = log_w(values, rng)
-        rounds = run_rounds(one_reference, B, batch=1, rng=rng, n_jobs=n_jobs, label="Gap")
-        expected = np.array(list(rounds))
+    # 2. Do the same B times for rows spread evenly over a box around the data.
+    axes = sparse.eye_array(len(middle))
+    if reference == "pca":
+        axes = np.linalg.svd(values - middle, full_matrices=False).Vh
+    box = (values - middle) @ axes.T
+
+    def one_reference(rng: np.random.Generator) -> Array:
+        return log_w(middle + rng.uniform(box.min(axis=0), box.max(axis=0), box.shape) @ axes, rng)
+
+    expected = np.array(repeat(one_reference, B, rng, n_jobs, "Gap"))
+
+    # 3. Take the first k after which the gap does not clearly rise.
     gap = expected.mean(axis=0) - observed
     error = expected.std(axis=0, ddof=1) * np.sqrt(1 + 1 / B)
     enough = np.r_[gap[:-1] >= gap[1:] - error[1:], True]
@@ -133,6 +124,7 @@ def gap_statistic(
 
 
 @one_thread()
+@allowing_empty_clusters()
 def silhouette(
     Y: Data,
     max_clusters: int | None = None,
@@ -154,23 +146,26 @@ def silhouette(
     3
     """
     values, ks = _read(Y, max_clusters, fewest=2)
-    fits = [clustering(method, k, n_init, len(values)) for k in ks]
     rng = np.random.default_rng(rng)
-    with allowing_empty_clusters():
-        labels = [np.unique(fit(values, rng).labels, return_inverse=True)[1] for fit in fits]
 
-    # One pass over the distances serves every k.
-    members = [np.eye(codes.max() + 1)[codes] for codes in labels]
-    stacked, scaled = np.hstack(members), (values - values.mean(axis=0)) / magnitude(values)
-    with config_context(assume_finite=True):
-        chunks = pairwise_distances_chunked(
-            scaled, reduce_func=lambda distances, _: distances @ stacked, working_memory=8
-        )
-        totals = np.vstack(list(chunks))
-    parts = np.split(totals, np.cumsum([member.shape[1] for member in members])[:-1], axis=1)
-    scores = pd.Series(map(_mean_silhouette, parts, labels), ks, name="mean silhouette")
+    # 1. Cluster the rows for each k.
+    partitions = [clustering(method, k, n_init, len(values))(values, rng) for k in ks]
+    labels = [np.unique(partition.labels, return_inverse=True)[1] for partition in partitions]
+    # 2. Add up each row's distances to the rows of each cluster.
+    totals = _distances_to_clusters((values - values.mean(axis=0)) / magnitude(values), labels)
+    # 3. Choose the k whose rows have the highest mean silhouette.
+    scores = pd.Series(map(_mean_silhouette, totals, labels), ks, name="mean silhouette")
+
     title = f"Silhouette of {len(values)} rows clustered by {method_name(method)}"
     return ClusterCount(int(scores.idxmax()), scores, None, title)
+
+
+def _distances_to_clusters(Y: Array, labels: list[Array]) -> list[Array]:
+    """One pass over the distances serves every k, where scikit-learn would make one for each."""
+    members = np.hstack([np.eye(codes.max() + 1)[codes] for codes in labels])
+    chunks = pairwise_distances_chunked(Y, reduce_func=lambda d, _: d @ members, working_memory=8)
+    ends = np.cumsum([codes.max() + 1 for codes in labels])
+    return np.split(np.vstack(list(chunks)), ends[:-1], axis=1)
 
 
 def _mean_silhouette(totals: Array, labels: Array) -> float:

@@ -8,13 +8,15 @@ from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 from sklearn import clone, config_context
 from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import euclidean_distances
 
 from lecturekit.arrays import Array, magnitude
-from lecturekit.inputs import check_choice, check_count
-from lecturekit.latent.cluster_medoids import pam, require_pam, runner_up
+from lecturekit.inputs import check_choice, check_count, require_memory
 
 METHODS = {"kmeans": "k-means", "minibatch": "mini-batch k-means", "pam": "PAM"}
 
@@ -59,18 +61,42 @@ Clustering: TypeAlias = Callable[[Array, np.random.Generator], Partition]
 
 def clustering(method: Any, k: int | None, n_init: int | None, m: int) -> Clustering:
     """Check the settings, and return the function that clusters ``m`` rows with them."""
+    if m < 2:
+        raise ValueError(f"Clustering needs at least 2 rows that vary, but there are {m}.")
     if k is not None or isinstance(method, str):
         why = f"There are {m} rows to cluster. To choose a number, see gap_statistic."
         k = check_count(k, "n_clusters", 1, m - 1, why)
     if not isinstance(method, str):
         return partial(_by_clusterer, _configured(method, k, n_init))
     if check_choice(method, "method", METHODS) == "pam":
-        require_pam(m)
+        require_memory(8 * m * m, f"PAM's table of {m:,} × {m:,} distances", 'Use "kmeans".')
     assert k is not None
     # Poor local optima multiply with the number of clusters, but the swaps of PAM escape most.
     usual = 1 if method == "pam" else int(np.clip(k - 1, 1, 5))
     starts = usual if n_init is None else check_count(n_init, "n_init")
     return partial(_by_name, method, k, starts)
+
+
+def pam(Y: Array, guesses: Array) -> tuple[Array, Array]:
+    """Each row's cluster and the medoids' row numbers, starting near the centres ``guesses``."""
+    try:
+        import kmedoids
+    except ImportError:
+        raise ImportError(
+            'method="pam" needs the package kmedoids: run "pip install kmedoids". If it has no '
+            'wheel for your version of Python, use an older Python or method="kmeans".'
+        ) from None
+    _, start = linear_sum_assignment(cdist(guesses, Y))  # a different row for each guess
+    # The table is symmetric, and the solver reads it by column.
+    fit = kmedoids.fasterpam(euclidean_distances(Y - Y.mean(axis=0)).T, start, n_cpu=1)
+    return fit.labels, fit.medoids
+
+
+def runner_up(Y: Array, labels: Array, medoid: int) -> int:
+    """The other row of the medoid's cluster that is closest to all of its rows."""
+    members = np.flatnonzero(labels == labels[medoid])
+    totals = euclidean_distances((Y[members] - Y[medoid]) / magnitude(Y)).sum(axis=1)
+    return int(members[np.where(members == medoid, np.inf, totals).argmin()])
 
 
 def method_name(method: Any) -> str:
@@ -105,6 +131,8 @@ def _by_clusterer(clusterer: Any, Y: Array, rng: np.random.Generator) -> Partiti
         if name.endswith("random_state") and value is None
     }
     labels = clone(clusterer).set_params(**seeds).fit_predict(Y.copy())
+    if np.max(labels) < 0:
+        raise ValueError("method left every row of Y outside its clusters. Loosen its settings.")
     return _numbered(Y, np.asarray(labels))
 
 

@@ -1,29 +1,32 @@
 """Pseudo-R²: how much of each SNP's variation the logistic factors explain."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from lecturekit.arrays import Array, Data, row_squares
+from lecturekit.arrays import Array, Data, blocks, row_squares
 from lecturekit.inputs import Matrix, aligned, labelled
-from lecturekit.latent.genotypes import MISSING, as_genotypes, blocks, genotype_counts, varies
+from lecturekit.latent.genotypes import (
+    MISSING,
+    as_genotypes,
+    common_likelihood,
+    genotype_counts,
+    log_likelihood,
+    moments,
+)
 from lecturekit.latent.lfa import LFA
-from lecturekit.latent.logistic import common_likelihood, log_likelihood
-from lecturekit.progress import progress
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.rounds import one_thread, progress
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["PseudoR2", "pseudo_r2"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PseudoR2(Summarised):
+class PseudoR2(Plotted):
     """Two measures of each SNP's differentiation. Both are 0 for a SNP that does not vary.
+
+    ``plot()`` draws the histogram of each measure, with its median.
 
     Attributes
     ----------
@@ -35,16 +38,11 @@ class PseudoR2(Summarised):
 
     mcfadden: Data
     efron: Data
+    _figure = "pseudo_r2"
 
     def to_frame(self) -> pd.DataFrame:
         """A table with one row per SNP."""
         return pd.DataFrame({"McFadden": self.mcfadden, "Efron": self.efron})
-
-    def plot(self) -> "Figure":
-        """The histogram of each measure, with its median."""
-        from lecturekit import plots
-
-        return plots.pseudo_r2(self)
 
     def _summary(self) -> Summary:
         facts = {
@@ -76,8 +74,10 @@ def pseudo_r2(G: Data, fit: LFA) -> PseudoR2:
     data = as_genotypes(G)
     coefficients, terms = _matching(fit, data)
     counts = genotype_counts(data.values)
+
+    # 1. Measure how well the fitted frequencies predict each SNP's genotypes.
     likelihood, errors = np.empty((2, len(counts)))
-    parts = list(blocks(*data.values.shape))
+    parts = blocks(*data.values.shape)
     for rows in progress(parts, len(parts), "Pseudo-R²"):
         calls, logits = data.values[rows], coefficients[rows] @ terms
         likelihood[rows] = log_likelihood(calls, logits)
@@ -85,11 +85,13 @@ def pseudo_r2(G: Data, fit: LFA) -> PseudoR2:
 
     # Two alleles have the squared error (g − 2π)² / 2, and ½ more if they differ.
     errors = (errors + counts[:, 1]) / 2
+
+    # 2. Compare that with one frequency for everyone.
     copies, others = counts @ [0, 1, 2], counts @ [2, 1, 0]
     variation = copies * others / np.maximum(copies + others, 1)
 
     def explained(left: Array, total: Array, name: str) -> Data:
-        share = np.divide(left, total, out=np.ones(len(left)), where=varies(counts))
+        share = np.divide(left, total, out=np.ones(len(left)), where=moments(counts)[1] > 0)
         return labelled(1 - share, data.rows, name=name)
 
     mcfadden = explained(likelihood, common_likelihood(counts), "McFadden")

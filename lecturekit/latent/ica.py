@@ -4,19 +4,22 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+from sklearn.decomposition import FastICA
 
 from lecturekit.arrays import Array, Data, row_squares
 from lecturekit.inputs import as_matrix, check_count, labelled
-from lecturekit.latent.decomposition import fix_signs, leading_svd
-from lecturekit.latent.pca import component_names, prepare_rows
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.latent.pca import (
+    component_names,
+    fix_signs,
+    labelled_components,
+    leading_svd,
+    prepare_rows,
+    require_rank,
+)
+from lecturekit.rounds import one_thread
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["ICA", "ica"]
 
@@ -30,8 +33,10 @@ UNSETTLED = (
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class ICA(Summarised):
+class ICA(Plotted):
     """Independent components; ``loadings @ components`` is the same fit as PCA's.
+
+    ``plot()`` draws the first six components along the observations.
 
     Attributes
     ----------
@@ -50,12 +55,7 @@ class ICA(Summarised):
     loadings: Data
     variance_share: Array
     converged: bool
-
-    def plot(self) -> "Figure":
-        """The first six components along the observations."""
-        from lecturekit import plots
-
-        return plots.traces(np.asarray(self.components)[:6], title="Independent components")
+    _figure = "independent_components"
 
     def _summary(self) -> Summary:
         shares = ", ".join(f"IC{k} {v:.1%}" for k, v in enumerate(self.variance_share[:5], 1))
@@ -86,41 +86,32 @@ def ica(Y: Data, r: int, *, scale: bool = False) -> ICA:
     data = as_matrix(Y, "Y")
     m, n = data.values.shape
     check_count(r, "r", 1, min(m, n - 1), f"{m} centred rows of {n} columns have no more.")
+
+    # 1. Find the top r principal components.
     centred, unit = prepare_rows(data.values, scale)
     d, Vt = leading_svd(centred, r)
-    if (rank := int(np.sum(d > 1e-6 * d[0]))) < r:
-        raise ValueError(f"r is {r}, but the rows of Y span only {rank}. Lower r.")
-    components, converged = independent_components(centred, Vt)
-    loadings, names = centred @ components.T, component_names(r, "IC")
+    require_rank(d)
+    # 2. Rotate them until they are as far from normal as they can be.
+    components, converged = unmix(Vt, centred)
+    # 3. A row's loadings say how much of each it holds.
+    loadings = centred @ components.T
+
     return ICA(
-        components=labelled(components, None if data.rows is None else names, data.columns),
-        loadings=labelled(loadings * unit, data.rows, names),
+        components=labelled_components(components, data, "IC"),
+        loadings=labelled(loadings * unit, data.rows, component_names(r, "IC")),
         variance_share=row_squares(loadings.T) / row_squares(centred).sum(),
         converged=converged,
     )
 
 
-def independent_components(Y: Array, Vt: Array) -> tuple[Array, bool]:
-    """Unmix the principal components ``Vt`` of ``Y``, and fix their order and signs."""
-    components, converged = unmix(Vt)
-    return fix_signs(by_variance(components, row_squares(components @ Y.T))), converged
-
-
-def unmix(Vt: Array) -> tuple[Array, bool]:
-    """Rotate centred orthonormal rows by FastICA; and whether it converged."""
-    from sklearn.decomposition import FastICA
-
+def unmix(Vt: Array, Y: Array) -> tuple[Array, bool]:
+    """FastICA's rotation of the components of ``Y``, by falling variance; and if it converged."""
     r, n = Vt.shape
     model = FastICA(whiten=False, w_init=np.eye(r), max_iter=MAX_STEPS, tol=TOLERANCE)
     with unsettled_fits_allowed():
-        model.fit(np.sqrt(n) * Vt.T)
-    return model.components_ @ Vt, bool(model.n_iter_ < MAX_STEPS)
-
-
-def by_variance(components: Array, variances: Array) -> Array:
-    """The components, r × n, in falling order of their ``variances``. Both may be stacked."""
-    order = np.argsort(-variances, axis=-1, kind="stable")
-    return np.take_along_axis(components, order[..., None], axis=-2)
+        components = model.fit(np.sqrt(n) * Vt.T).components_ @ Vt
+    order = np.argsort(-row_squares(components @ Y.T), kind="stable")
+    return fix_signs(components[order]), bool(model.n_iter_ < MAX_STEPS)
 
 
 @contextmanager

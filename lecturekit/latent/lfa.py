@@ -1,37 +1,33 @@
 """Logistic factor analysis (Hao, Song and Storey, 2016): logit π is linear in latent factors."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from lecturekit.arrays import Array, Data, row_squares
-from lecturekit.inputs import check_count, labelled, require_memory
-from lecturekit.latent.decomposition import fix_signs
-from lecturekit.latent.genotype_algebra import (
-    directions_of_blocks,
-    gram_matrix,
-    leading_directions,
-    project,
-)
-from lecturekit.latent.genotypes import (
-    as_genotypes,
-    blocks,
-    genotype_counts,
-    mean_genotypes,
-    varies,
-)
-from lecturekit.latent.logistic import regress
-from lecturekit.latent.pca import component_names
+from lecturekit.arrays import Array, Data, blocks, row_squares
+from lecturekit.inputs import Matrix, check_count, labelled, require_memory
+from lecturekit.latent.genotypes import MISSING, as_genotypes, genotype_counts, moments, regress
+from lecturekit.latent.pca import component_names, fix_signs, labelled_components, top_eigenvectors
+from lecturekit.rounds import one_thread
 from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 __all__ = ["LFA", "lfa"]
+
+#: Blocks of centred genotypes, each with the means of its SNPs.
+Blocks: TypeAlias = Iterable[tuple[Array, Array]]
+
+TRANSPOSED = "G has far more columns than rows. Are its rows the SNPs? If not, pass G.T."
+NO_LOGITS = (
+    "Too few SNPs have rough frequencies between 0 and 1 to take logits, so the factors "
+    "are the principal components. Use more common SNPs or a smaller r."
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -106,131 +102,91 @@ def lfa(G: Data, r: int) -> LFA:
     >>> fit.factors.shape, fit.frequencies().shape
     ((2, 60), (300, 60))
     """
-    return fit_snps(find_structure(G, r))
+    # 1. Find the principal components of the centred genotypes.
+    snps = principal_components(G, r)
+    # 2. They give each individual rough allele frequencies. The factors are the principal
+    # components of the logits of those frequencies.
+    factors, used = logit_components(centred_blocks(snps.data.values, snps.means), snps.components)
+    # 3. Fit each SNP to the factors by logistic regression.
+    coefficients, _ = regress(snps.data.values, factors, label="LFA")
+
+    return LFA(
+        factors=labelled_components(factors, snps.data, "LF"),
+        intercepts=labelled(coefficients[:, 0], snps.data.rows, name="intercept"),
+        coefficients=labelled(coefficients[:, 1:], snps.data.rows, component_names(r, "LF")),
+        snps_used=used,
+        notes=snps.cautions(used),
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class Structure:
-    """Checked genotypes, their factors (individuals × r), and what was computed on the way."""
+class SNPs(NamedTuple):
+    """Checked genotypes, and the sums that LFA needs of them.
 
-    G: Array
-    snps: pd.Index | None
-    individuals: pd.Index | None
+    ``gram`` holds the cross-products of the individuals' centred genotypes, and ``components``
+    its top eigenvectors: the principal components.
+    """
+
+    data: Matrix
     counts: Array
     means: Array
+    variances: Array
     gram: Array
-    factors: Array
-    snps_used: int
-    notes: tuple[str, ...]
+    components: Array
 
-    def labelled_factors(self) -> Data:
-        names = None if self.snps is None else component_names(self.factors.shape[1], "LF")
-        return labelled(self.factors.T, names, self.individuals)
+    def cautions(self, used: int) -> tuple[str, ...]:
+        (r, n), m = self.components.shape, len(self.means)
+        return (TRANSPOSED,) * (n >= 5 * m) + (NO_LOGITS,) * (used < r)
 
 
-def find_structure(G: Data, r: int) -> Structure:
-    """The steps of LFA up to the factors."""
+def principal_components(G: Data, r: int) -> SNPs:
+    """Check the genotypes, and find their top ``r`` principal components."""
     data = as_genotypes(G)
-    counts = genotype_counts(data.values)
-    r = _check_size(r, int(varies(counts).sum()), data.values.shape[1])
-    means = mean_genotypes(counts)
-    # 1. Principal components of the centred genotypes, with 0 for a missing call.
-    gram = gram_matrix(data.values, means)
-    components = leading_directions(gram, r)
-    _check_rank(gram, components)
-    # 2. Their rank-r approximation gives rough frequencies, whose logits give the factors.
-    loadings = project(data.values, means, components)
-    factors, used = logit_components(means, loadings, components)
-    notes = _cautions(len(means), len(gram), r, used)
-    factors = fix_signs(factors.T).T
-    return Structure(
-        data.values, data.rows, data.columns, counts, means, gram, factors, used, notes
-    )
+    counts, n = genotype_counts(data.values), data.values.shape[1]
+    means, variances = moments(counts)
+    if (m := int(np.sum(variances > 0))) < 2 or n < 3:
+        raise ValueError(f"LFA needs 2 SNPs that vary and 3 individuals, but G has {m} and {n}.")
+    check_count(r, "r", 1, min(m, n - 2), f"{m} SNPs of {n} individuals allow no more factors.")
+    require_memory(40 * n * n, f"LFA of {n:,} individuals", "The rows of G must be the SNPs.")
+    gram = gram_matrix(centred_blocks(data.values, means))
+    components = top_eigenvectors(gram, r)
+    sizes = np.sqrt(row_squares(components @ gram))
+    if (rank := np.sum(sizes > 1e-10 * sizes[0])) < r:
+        raise ValueError(f"r must be at most {rank}, not {r}, because SNPs or individuals repeat.")
+    return SNPs(data, counts, means, variances, gram, components)
 
 
-def fit_snps(structure: Structure) -> LFA:
-    """The last step: a logistic regression of each SNP on the factors."""
-    coefficients, _ = regress(structure.G, structure.factors, label="LFA")
-    names = component_names(structure.factors.shape[1], "LF")
-    return LFA(
-        factors=structure.labelled_factors(),
-        intercepts=labelled(coefficients[:, 0], structure.snps, name="intercept"),
-        coefficients=labelled(coefficients[:, 1:], structure.snps, names),
-        snps_used=structure.snps_used,
-        notes=structure.notes,
-    )
+def centred_blocks(G: Array, means: Array, rows: Array | None = None) -> Blocks:
+    """The SNPs in ``rows``, or all of them, less their means and with 0 for a missing call.
 
-
-def changed_factors(structure: Structure, rows: Array, new: Array) -> Array:
-    """The factors of a fresh LFA after SNPs ``rows`` are replaced by ``new``, of the same means.
-
-    Only their terms of the Gram matrix change. Single precision halves the work, and its
-    rounding is far below the sampling error of a null distribution.
+    Only a block at a time becomes floating-point numbers, in the precision of ``means``.
     """
-    G, means = structure.G, structure.means.astype(np.float32)
-    gram = gram_matrix(new, means[rows])
-    gram -= gram_matrix(G[rows], means[rows])
-    gram += structure.gram
-    components = leading_directions(gram, structure.factors.shape[1])
-    loadings = project(G, means, components)
-    loadings[rows] = project(new, means[rows], components)
-    return logit_components(means, loadings, components)[0]
+    rows = np.arange(len(G)) if rows is None else rows
+    for part in blocks(len(rows), G.shape[1], least=min(4 * G.shape[1], 2048)):
+        calls, own_means = G[rows[part]], means[rows[part]]
+        centred = calls.astype(means.dtype)
+        centred -= own_means[:, None]
+        if calls.min() == MISSING:
+            np.copyto(centred, 0, where=calls == MISSING)
+        yield centred, own_means
 
 
-def logit_components(means: Array, loadings: Array, components: Array) -> tuple[Array, int]:
-    """The logistic factors, and the number of SNPs behind them, in the precision of ``means``."""
-    (n, r), dtype = components.shape, means.dtype
-    terms = np.column_stack([np.ones(n), components]).astype(dtype)
-    weights = np.column_stack([means, loadings]) / 2
-    # A SNP that follows no component has only rounding errors to be standardised.
-    usable = row_squares(loadings) > n * (100 * np.finfo(dtype).eps) ** 2
-    for snps in blocks(len(weights), n, least=256):
-        rough = terms @ weights[snps].T
-        usable[snps] &= (rough.min(axis=0) > 0.5 / n) & (rough.max(axis=0) < 1 - 0.5 / n)
-    weights = weights[usable]
-    if len(weights) < r:
-        return components, len(weights)
-
-    def standardised_logits(snps: slice) -> Array:
-        logits = terms @ weights[snps].T  # individuals × SNPs, the quicker way round
-        logits /= 1 - logits
-        np.log(logits, out=logits)
-        logits -= np.full(n, 1 / n, dtype) @ logits
-        logits *= np.einsum("ji,ji->i", logits, logits) ** -0.5
-        return logits.T
-
-    return directions_of_blocks(standardised_logits, (len(weights), n), r), len(weights)
+def gram_matrix(snps: Blocks) -> Any:
+    """The cross-products of the individuals' centred genotypes."""
+    return sum(centred.T @ centred for centred, _ in snps)
 
 
-def _check_size(r: int, m: int, n: int) -> int:
-    if m < 2 or n < 3:
-        raise ValueError(
-            f"LFA needs at least 2 SNPs that vary and 3 individuals, but G has {m} and {n}. "
-            "Its rows must be SNPs and its columns individuals."
-        )
-    remedy = "Its rows must be SNPs; if they are, use fewer individuals."
-    require_memory(40 * n * n, f"LFA of the {n:,} individuals in the columns of G", remedy)
-    why = f"{m} SNPs that vary among {n} individuals allow no more factors."
-    return check_count(r, "r", 1, min(m, n - 2), why)
-
-
-def _check_rank(gram: Array, components: Array) -> None:
-    variances = row_squares(components.T @ gram) ** 0.5
-    rank = int(np.sum(variances > 1e-10 * variances[0]))
-    if rank < len(variances):
-        raise ValueError(
-            f"r must be at most {rank}, not {len(variances)}: the genotypes vary in no more "
-            "directions, because SNPs or individuals repeat."
-        )
-
-
-def _cautions(m: int, n: int, r: int, used: int) -> tuple[str, ...]:
-    notes = []
-    if n >= 5 * m:
-        notes.append("G has far more columns than rows. Are its rows the SNPs? If not, pass G.T.")
-    if used < r:
-        notes.append(
-            "Too few SNPs have rough frequencies between 0 and 1 to take logits, so the factors "
-            "are the principal components. Use more common SNPs or a smaller r."
-        )
-    return tuple(notes)
+def logit_components(snps: Blocks, components: Array) -> tuple[Array, int]:
+    """The logistic factors of the centred blocks of SNPs, and how many SNPs shaped them."""
+    (r, n), gram, used = components.shape, np.zeros((), components.dtype), 0
+    for centred, means in snps:
+        loadings = components @ centred.T
+        rough = (components.T @ loadings + means) / 2  # individuals × SNPs, the quicker way round
+        usable = (rough.min(axis=0) > 0.5 / n) & (rough.max(axis=0) < 1 - 0.5 / n)
+        # A SNP that follows no component has only rounding errors to be standardised.
+        usable &= row_squares(loadings.T) > n * (100 * np.finfo(means.dtype).eps) ** 2
+        rough = rough[:, usable]
+        logits = np.log(rough / (1 - rough))
+        logits -= logits.mean(axis=0)
+        logits /= np.sqrt(np.einsum("ij,ij->j", logits, logits))
+        gram, used = gram + logits @ logits.T, used + logits.shape[1]
+    return fix_signs(top_eigenvectors(gram, r) if used >= r else components), used

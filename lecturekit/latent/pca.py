@@ -1,25 +1,31 @@
 """Principal component analysis: Y = ΓVᵀ + E′."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy import linalg
+from scipy.sparse.linalg import eigsh
 
-from lecturekit.arrays import Array, Data, centre_rows, magnitude, row_squares, unit_rows
-from lecturekit.inputs import as_matrix, check_count, labelled
-from lecturekit.latent.decomposition import leading_svd
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.arrays import Array, Data, magnitude, residuals, row_squares, unit_rows, with_rows
+from lecturekit.inputs import Matrix, as_matrix, check_count, labelled
+from lecturekit.rounds import one_thread
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["PCA", "pca"]
 
+#: Up to this size a dense eigensolver beats an iterative one.
+DENSE_SIZE = 300
+#: A Gram matrix holds squares, so it blurs components this much smaller than the first.
+GRAM_RANGE = 1e-3
+NO_COVARIATES = np.empty((0, 0))
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCA(Summarised):
+class PCA(Plotted):
     """Principal components; ``loadings @ components`` approximates the centred data.
+
+    ``plot()`` draws the shares of variance, and the first two components.
 
     Attributes
     ----------
@@ -35,12 +41,7 @@ class PCA(Summarised):
     loadings: Data
     singular_values: Array
     variance_share: Array
-
-    def plot(self) -> "Figure":
-        """The shares of variance, and the first two components."""
-        from lecturekit import plots
-
-        return plots.pca(self)
+    _figure = "pca"
 
     def _summary(self) -> Summary:
         shares = ", ".join(f"PC{k} {v:.1%}" for k, v in enumerate(self.variance_share[:5], 1))
@@ -67,31 +68,96 @@ def pca(Y: Data, r: int | None = None, *, scale: bool = False) -> PCA:
     """
     data = as_matrix(Y, "Y")
     m, n = data.values.shape
-    centred, unit = prepare_rows(data.values, scale)
     most, why = min(m, n - 1), f"{m} centred rows of {n} columns have no more components."
     r = most if r is None else check_count(r, "r", 1, most, why)
+
+    # 1. Centre the rows.
+    centred, unit = prepare_rows(data.values, scale)
+    # 2. The components are the top right singular vectors.
     d, Vt = leading_svd(centred, r)
-    names = component_names(r)
+    # 3. A row's loading is how far it reaches along a component.
+    loadings = centred @ Vt.T * unit
+
     return PCA(
-        components=labelled(Vt, None if data.rows is None else names, data.columns),
-        loadings=labelled(centred @ Vt.T * unit, data.rows, names),
+        components=labelled_components(Vt, data),
+        loadings=labelled(loadings, data.rows, component_names(r)),
         singular_values=d * unit,
         variance_share=d**2 / row_squares(centred).sum(),
     )
 
 
-def prepare_rows(Y: Array, scale: bool) -> tuple[Array, float]:
-    """Centred, and perhaps standardised, rows in a unit whose squares stay finite; and the unit."""
-    centred = centre_rows(Y)
-    if not centred.any():
-        raise ValueError("Every row of Y is constant. Y needs rows that vary across its columns.")
+def prepare_rows(Y: Array, scale: bool, known: Array = NO_COVARIATES) -> tuple[Array, float]:
+    """Centre the rows, remove the ``known`` covariates, and perhaps standardise.
+
+    The rows are returned in a unit whose squares stay finite, together with that unit.
+    """
+    rows = residuals(Y, known)
+    if not rows.any():
+        raise ValueError("Every row of Y is constant, apart from any covariates. Some must vary.")
     if scale:
-        return unit_rows(centred), float(np.sqrt(Y.shape[1] - 1))
-    unit = magnitude(centred)
-    centred /= unit
-    return centred, unit
+        return unit_rows(rows), float(np.sqrt(Y.shape[1] - 1))
+    unit = magnitude(rows)
+    return np.divide(rows, unit, out=rows), unit
+
+
+def leading_svd(Y: Array, r: int) -> tuple[Array, Array]:
+    """The ``r`` largest singular values of ``Y``, and their right singular vectors as rows."""
+    # The smaller Gram matrix gives a few components far sooner than a whole SVD does.
+    is_tall = len(Y) >= Y.shape[1]
+    tall = Y if is_tall else Y.T
+    short_side = top_eigenvectors(tall.T @ tall, r)
+    long_side = short_side @ tall.T
+    d, Vt = np.sqrt(row_squares(long_side)), short_side if is_tall else unit_rows(long_side)
+    if d[-1] <= GRAM_RANGE * d[0]:
+        _, d, Vt = np.linalg.svd(Y, full_matrices=False)
+    return d[:r], fix_signs(Vt[:r])
+
+
+def top_eigenvectors(gram: Array, r: int) -> Array:
+    """The ``r`` leading eigenvectors of a symmetric matrix, as rows."""
+    n = len(gram)
+    if n > max(DENSE_SIZE, 10 * r):
+        return eigsh(gram, r, which="LA", v0=np.cos(np.arange(n)))[1].T[::-1]
+    # This is scipy.linalg.eigh, less checks that would take longer than a small round.
+    solve = linalg.lapack.dsyevr if gram.dtype == float else linalg.lapack.ssyevr
+    return solve(gram.T, range="I", il=n - r + 1, iu=n)[1].T[::-1]
+
+
+def changed_components(Y: Array, d: Array) -> Callable[[Array, Array], Array]:
+    """A function that gives the leading components of ``Y`` after ``new`` replaces some ``rows``.
+
+    ``d`` holds the leading singular values of ``Y``. The components are the eigenvectors of YᵀY.
+    That matrix is a sum with one term for each row, so only the replaced rows' terms change.
+    """
+    if Y.shape[1] > max(len(Y), DENSE_SIZE) or d[-1] <= GRAM_RANGE * d[0]:
+        return lambda rows, new: leading_svd(with_rows(Y, rows, new), len(d))[1]
+    gram = Y.T @ Y
+
+    def updated(rows: Array, new: Array) -> Array:
+        old = Y[rows]
+        return top_eigenvectors(gram - old.T @ old + new.T @ new, len(d))
+
+    return updated
+
+
+def require_rank(d: Array, name: str = "r") -> None:
+    """Refuse components that are only rounding error, given their singular values."""
+    if (rank := np.sum(d > 1e-9 * d[0])) < len(d):
+        raise ValueError(f"{name} is {len(d)}, but the rows span only {rank}. Lower it.")
+
+
+def fix_signs(components: Array) -> Array:
+    """Make each row's largest entry positive, so that results agree across computers."""
+    peaks = np.abs(components).round(12).argmax(axis=1)
+    return components * np.where(components[np.arange(len(peaks)), peaks] < 0, -1, 1)[:, None]
 
 
 def component_names(r: int, prefix: str = "PC") -> list[str]:
     """PC1, PC2, …"""
     return [f"{prefix}{k}" for k in range(1, r + 1)]
+
+
+def labelled_components(Vt: Array, data: Matrix, prefix: str = "PC") -> Data:
+    """Components × observations, with labels if ``data`` had them."""
+    names = None if data.columns is None else component_names(len(Vt), prefix)
+    return labelled(Vt, names, data.columns)

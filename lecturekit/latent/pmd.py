@@ -9,8 +9,7 @@ import numpy as np
 
 from lecturekit.arrays import Array, Data, row_squares
 from lecturekit.inputs import Matrix, as_matrix, check_count, labelled
-from lecturekit.latent.decomposition import fix_signs, leading_svd
-from lecturekit.latent.pca import PCA, component_names, prepare_rows
+from lecturekit.latent.pca import PCA, component_names, fix_signs, leading_svd, prepare_rows
 from lecturekit.summary import Summary
 from lecturekit.threads import one_thread
 

@@ -1,28 +1,34 @@
 """How many components are more than noise? Parallel analysis and the Tracy-Widom test."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed, row_squares
+from lecturekit.arrays import Array, Data, Seed, row_squares, unit_rows
 from lecturekit.inputs import as_matrix, check_count, check_share, require_memory
-from lecturekit.latent.pca import prepare_rows
+from lecturekit.latent.pca import NO_COVARIATES, prepare_rows
 from lecturekit.latent.tracy_widom_law import tracy_widom_critical, tracy_widom_tail
-from lecturekit.resampling.rounds import batch_size, run_rounds
-from lecturekit.resampling.shuffles import permute
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.resampling.shuffles import (
+    choose_shuffle,
+    column_spreads,
+    equal_spreads_pvalue,
+    weighted_model,
+)
+from lecturekit.rounds import one_thread, repeat
+from lecturekit.significance.linear import covariate_basis
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["Rank", "parallel_analysis", "tracy_widom"]
 
+#: With unequal columns, a real component may rank as low as this and still be found.
+LOOK_AHEAD = 5
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Rank(Summarised):
+class Rank(Plotted):
     """The number of components that stand out from noise.
+
+    ``plot()`` draws each component's share of variance against its threshold.
 
     Attributes
     ----------
@@ -39,12 +45,7 @@ class Rank(Summarised):
     pvalues: Array
     variance_share: Array
     threshold: Array
-
-    def plot(self) -> "Figure":
-        """Each component's share of variance against its threshold."""
-        from lecturekit import plots
-
-        return plots.rank(self)
+    _figure = "rank"
 
     def _summary(self) -> Summary:
         shown = enumerate(self.pvalues[: min(self.r + 1, 6)], 1)
@@ -59,7 +60,9 @@ def parallel_analysis(
     *,
     B: int = 199,
     level: float = 0.05,
+    covariates: Data = None,
     scale: bool = False,
+    shuffle: str = "auto",
     rng: Seed = None,
     n_jobs: int | None = None,
 ) -> Rank:
@@ -72,8 +75,14 @@ def parallel_analysis(
         The number of shuffled copies.
     level
         A component counts if it and all before it have a p-value at or below this.
+    covariates : one row per observation
+        Known variables. Their effects are removed, and only further components count.
     scale
         Standardise the rows first.
+    shuffle : {"auto", "permute", "signs"}
+        As for :func:`jackstraw_pca`. Permuting would take a noisy column for a component, so
+        "auto" flips signs if the columns differ in spread. If a real component then ranks below
+        a noisy column, ``r`` counts both, so that the top ``r`` components hold the real one.
 
     Examples
     --------
@@ -82,29 +91,50 @@ def parallel_analysis(
     >>> lk.parallel_analysis(study.Y, rng=0).r
     2
     """
-    centred, _ = prepare_rows(as_matrix(Y, "Y").values, scale)
+    data = as_matrix(Y, "Y")
+    known = covariate_basis(covariates, data)
+    Y, _ = prepare_rows(data.values, scale, known)
+    shuffler, count = choose_shuffle(Y, shuffle, known), min(len(Y), Y.shape[1] - 1 - len(known))
     fewest = int(np.ceil(1 / check_share(level, "level") - 1 - 1e-9))
     check_count(B, "B", fewest, why=f"With fewer rounds no p-value can reach {level:g}.")
-    require_memory(
-        16 * B * min(centred.shape), f"Keeping the variances of {B:,} rounds", "Lower B."
-    )
+    require_memory(16 * B * count, f"Keeping the variances of {B:,} rounds", "Lower B.")
 
-    def shuffled_shares(rounds: int, rng: np.random.Generator) -> Array:
-        return _variance_shares(permute(np.broadcast_to(centred, (rounds, *centred.shape)), rng))
+    # 1. Find each component's share of the variance.
+    def shares(Y: Array) -> Array:
+        variances = np.linalg.eigvalsh(Y.T @ Y if len(Y) > Y.shape[1] else Y @ Y.T)[::-1]
+        return np.maximum(variances[:count], 0) / variances.sum()
 
-    batch, label = batch_size(centred.size), "Parallel analysis"
-    batches = run_rounds(
-        shuffled_shares, B, batch=batch, rng=rng, n_jobs=n_jobs, label=label, numbers=centred.size
-    )
-    null, observed = np.concatenate(list(batches)), _variance_shares(centred)
-    p = np.maximum.accumulate((1 + np.sum(null >= observed - 1e-12, axis=0)) / (1 + B))
+    observed = shares(Y)
+
+    # 2. Do the same B times, with every row shuffled within itself.
+    def one_round(rng: np.random.Generator) -> Array:
+        copy = shuffler.apply(Y, rng)
+        if shuffler.name == "signs":
+            # With thousands of rows, even a slight change in the columns' spreads would show.
+            copy = unit_rows(copy.T).T * np.linalg.norm(Y, axis=0)
+        return shares(copy)
+
+    label = "Parallel analysis"
+    null = np.array(repeat(one_round, B, rng, n_jobs, label, Y.size))
+
+    # 3. Count the leading components whose shares the shuffled data rarely reach.
+    p = (1 + np.sum(null >= observed - 1e-12, axis=0)) / (1 + B)
+    if shuffler.name == "signs":
+        p[:LOOK_AHEAD] = _behind_noisy_columns(observed[:LOOK_AHEAD], null[:, :LOOK_AHEAD])
+    p = np.maximum.accumulate(p)
     return Rank(label, int(np.sum(p <= level)), p, observed, np.quantile(null, 1 - level, axis=0))
 
 
-def _variance_shares(Y: Array) -> Array:
-    m, n = Y.shape[-2:]
-    variances = np.linalg.eigvalsh(Y.mT @ Y if n <= m else Y @ Y.mT)[..., ::-1]
-    return np.maximum(variances[..., : n - 1], 0) / variances.sum(axis=-1, keepdims=True)
+def _behind_noisy_columns(observed: Array, null: Array) -> Array:
+    """For each component, a p-value for it or a later one being real.
+
+    A very noisy column can be PC1, in the shuffled data too. The count would stop there, and miss
+    a real PC2. Looking past it gives chance many tries, so the copies get their best try as well.
+    """
+    shares = np.vstack([observed, null])
+    z = (shares - shares.mean(axis=0)) / (shares.std(axis=0) + 1e-12)
+    best_from_here = np.maximum.accumulate(z[0, ::-1])[::-1]
+    return np.mean(z.max(axis=1)[:, None] >= best_from_here, axis=0)
 
 
 @one_thread()
@@ -112,7 +142,7 @@ def tracy_widom(Y: Data, *, level: float = 0.05) -> Rank:
     """Test each component in turn against the largest that pure noise would give.
 
     It needs no shuffling, but assumes independent, roughly normal noise. Rows are standardised,
-    because the law holds only for equal variances.
+    and so are columns that differ in spread, because the law holds only for equal variances.
 
     Examples
     --------
@@ -126,6 +156,10 @@ def tracy_widom(Y: Data, *, level: float = 0.05) -> Rank:
     m, n = rows.shape
     if m < 2 or n < 3:
         raise ValueError(f"Y needs at least 2 rows that vary and 3 columns, but has {m} and {n}.")
+    if equal_spreads_pvalue(rows) < 0.01:
+        spreads = column_spreads(rows, NO_COVARIATES)
+        model = weighted_model(spreads, NO_COVARIATES)
+        rows = unit_rows(rows / spreads - rows / spreads @ model.T @ model)
     U, d, _ = np.linalg.svd(rows, full_matrices=False)
     count = min(m, n - 1)
     shares, removed = d[:count] ** 2 / m, np.arange(count - 1)

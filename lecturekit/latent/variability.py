@@ -9,8 +9,7 @@ import pandas as pd
 
 from lecturekit.arrays import Array, Data, Seed, centre_rows, row_squares, unit_rows
 from lecturekit.inputs import as_matrix, check_count, check_share, labelled, require_memory
-from lecturekit.latent.decomposition import leading_svd, top_eigenvectors
-from lecturekit.latent.pca import component_names, prepare_rows
+from lecturekit.latent.pca import component_names, leading_svd, prepare_rows
 from lecturekit.resampling.draws import draw_rows, pick
 from lecturekit.resampling.estimates import Interval
 from lecturekit.resampling.intervals import percentile
@@ -146,11 +145,7 @@ def _resampled_components(
     stack = centre_rows(pick(columns, draw_rows(n, rounds, rng)).mT)
     stack = unit_rows(stack) if scale else stack
     candidates = min(len(reference) + SPARE, m, n)
-    if m <= n:
-        found = np.ascontiguousarray(top_eigenvectors(stack @ stack.mT, candidates).mT)
-    else:
-        V = np.ascontiguousarray(top_eigenvectors(stack.mT @ stack, candidates).mT)
-        found = unit_rows(V @ stack.mT)
+    found = np.stack([leading_svd(resample.T, candidates)[1] for resample in stack])
     found, ranks = align(found, reference)
     total = row_squares(stack).sum(axis=1, keepdims=True)
     return found, row_squares(found @ stack) / np.where(total > 0, total, 1), ranks

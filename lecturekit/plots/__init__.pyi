@@ -25,6 +25,7 @@ from .genotypes import genotype_shares as genotype_shares
 from .genotypes import logistic_factors as logistic_factors
 from .genotypes import pseudo_r2 as pseudo_r2
 from .mixtures import ajive as ajive
+from .mixtures import independent_components as independent_components
 from .mixtures import overlaps as overlaps
 from .mixtures import signals as signals
 from .mixtures import traces as traces

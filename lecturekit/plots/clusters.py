@@ -13,7 +13,7 @@ from lecturekit.plots.pvalues import pvalue_histogram
 from lecturekit.plots.style import NULL, PALETTE, REFERENCE, SELECTED, Chart, canvas, panel, styled
 
 if TYPE_CHECKING:
-    from lecturekit.jackstraw.cluster_result import ClusterJackstraw
+    from lecturekit.jackstraw.result import ClusterJackstraw
     from lecturekit.latent.cluster_count import ClusterCount
     from lecturekit.significance.pathways import Enrichment
 

@@ -11,8 +11,9 @@ from lecturekit.plots.style import NULL, PALETTE, REFERENCE, SELECTED, Chart, ca
 
 if TYPE_CHECKING:
     from lecturekit.latent.ajive import AJIVE
+    from lecturekit.latent.ica import ICA
 
-__all__ = ["ajive", "overlaps", "signals", "traces"]
+__all__ = ["ajive", "independent_components", "overlaps", "signals", "traces"]
 
 
 @styled
@@ -26,6 +27,11 @@ def traces(rows: Data, *, title: str = "", ax: Axes | None = None) -> Chart:
     ax.set_yticks(-np.arange(len(values)), [str(k + 1) for k in range(len(values))])
     ax.set(xlabel="observation", ylabel="row", title=title)
     return figure
+
+
+def independent_components(result: "ICA") -> Chart:
+    """The first six components of an ICA along the observations."""
+    return traces(np.asarray(result.components)[:6], title="Independent components")
 
 
 @styled

@@ -90,14 +90,14 @@ def volcano(
     Strong evidence is high up, and large effects are far to the left or the right. If several
     terms were tested, ``term`` chooses whose effect to show, counting from 1.
     """
-    names = result.effect_names
+    names = list(result.effects)
     if not names:
         raise ValueError(
             "This result has no signed effect to draw. Compare two classes or test one variable, "
             "or use the result's own plot()."
         )
     check_count(term, "term", 1, len(names), f"The terms are: {'; '.join(names)}.")
-    effect = np.reshape(np.asarray(result.effect), (-1, len(names)))[:, term - 1]
+    effect = result.effects[names[term - 1]]
     found = np.asarray(result.qvalues) <= check_share(fdr, "fdr")
     kept, rest = f"q ≤ {fdr:g} ({found.sum()})", f"the rest ({np.sum(~found)})"
     return scatter(

@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import Matrix, as_matrix, as_numbers, as_pandas, check_count
+from lecturekit.rounds import one_thread
 from lecturekit.selection.target import as_target
-from lecturekit.threads import one_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

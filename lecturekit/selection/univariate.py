@@ -11,6 +11,7 @@ from scipy.special import chdtrc, fdtrc, ndtr
 
 from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
 from lecturekit.inputs import Matrix, as_matrix, holds_missing_calls, require_memory
+from lecturekit.rounds import one_thread
 from lecturekit.selection.columns import (
     by_blocks,
     categories_as_numbers,
@@ -25,7 +26,6 @@ from lecturekit.selection.target import Target, as_groups, as_measurement
 from lecturekit.significance.linear import slopes
 from lecturekit.significance.result import Significance
 from lecturekit.significance.ties import Statistic, explained_share, raised_for_ties
-from lecturekit.threads import one_thread
 
 __all__ = ["anova", "chi_squared", "kruskal", "mann_whitney", "pearson"]
 
@@ -54,7 +54,7 @@ def anova(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     >>> lk.anova(X, list("aaabbbccc")).statistic.round(6)
     array([27.])
     """
-    data = _features(X)
+    data = as_matrix(X, "X")
     groups, classes = as_groups(y, data, "anova")
     N, K, basis = len(groups), len(classes), class_basis(groups)
     # The share of each feature's sum of squares that lies between the class means.
@@ -93,7 +93,7 @@ def kruskal(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     >>> lk.kruskal(X, list("aaabbbccc")).statistic.round(6)
     array([7.2])
     """
-    data = _features(X)
+    data = as_matrix(X, "X")
     groups, classes = as_groups(y, data, "kruskal")
     N, K, sizes = len(groups), len(classes), np.bincount(groups)
     excess, total = _rank_sums(data.values, groups)
@@ -118,7 +118,7 @@ def mann_whitney(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     >>> lk.mann_whitney([[1], [2], [3], [4], [5], [6]], list("aaabbb")).pvalues.round(6)
     array([0.1])
     """
-    data = _features(X)
+    data = as_matrix(X, "X")
     groups, classes = as_groups(y, data, "mann_whitney")
     sizes = np.bincount(groups)
     if len(sizes) > 2:
@@ -181,7 +181,7 @@ def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     >>> print(f"{lk.chi_squared(X, [0] * 20 + [1] * 20).pvalues[0]:.0e}")
     2e-09
     """
-    data = _features(categories_as_numbers(X))
+    data = as_matrix(categories_as_numbers(X), "X")
     groups, classes = as_groups(y, data, "chi_squared")
     # Categories are numbered from 0. Genotypes are so already, and −1 marks their missing calls.
     codes_of = (lambda rows: rows.astype(int)) if holds_missing_calls(X) else category_codes
@@ -238,7 +238,7 @@ def pearson(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     >>> lk.pearson([[1], [2], [3], [4]], [1.0, 3.0, 2.0, 4.0]).statistic.round(6)
     array([0.8])
     """
-    data = _features(X)
+    data = as_matrix(X, "X")
     target = as_measurement(y, data)
     N, (r,) = len(data.values), correlations(data.values, target_basis(target))
     p = fdtrc(1, N - 2, f_of_share(r**2, 1, N))
@@ -248,10 +248,6 @@ def pearson(X: Data, y: Data, *, cautious: bool = True) -> Significance:
 def f_of_share(explained: Array, terms: int, N: int) -> Array:
     """The F statistic of ``terms`` variables that explain this share of the variance."""
     return (explained / terms) / (np.maximum(1 - explained, 1e-14) / (N - 1 - terms))
-
-
-def _features(X: Data) -> Matrix:
-    return X if isinstance(X, Matrix) else as_matrix(X, "X")
 
 
 def _result(
@@ -268,12 +264,12 @@ def _result(
     (N, m), (y, classes), notes = data.values.shape, target, list[str]()
     if cautious:
         basis = target_basis(target)
-        p, notes = raised_for_ties(p, data.values.T, basis, basis.shape[1], of_shuffles)
+        p, notes = raised_for_ties(p, data.values.T, basis.T, basis.shape[1], of_shuffles)
     effects = {}
     if test != "Chi-squared" and (classes is None or len(classes) == 2):
         # The slope on classes coded 0 and 1 is the difference of their means.
         meaning = "slope on y" if classes is None else f"{classes[1]} − {classes[0]}"
-        effects[meaning] = slopes(data.values.T, y[:, None].astype(float))[0]
+        effects[meaning] = slopes(data.values.T, y[None].astype(float))[0]
     against = "the target" if classes is None else f"{len(classes)} classes"
     return Significance.of(
         *(statistic, p, data.columns),

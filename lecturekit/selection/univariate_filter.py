@@ -1,5 +1,6 @@
 """Keep the features that pass a univariate test."""
 
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -22,8 +23,9 @@ class UnivariateFilter(Selector):
 
     Parameters
     ----------
-    test : {"auto", "anova", "kruskal", "mann_whitney", "chi_squared", "pearson"}
-        "auto" is ANOVA for classes and Pearson's correlation for a numeric target.
+    test : {"auto", "anova", "kruskal", "mann_whitney", "chi_squared", "pearson"} or int
+        "auto" is ANOVA for classes and Pearson's correlation for a numeric target. A number
+        means "auto" with that many features: ``UnivariateFilter(5)`` keeps five.
     n_features_to_select : int, optional
         Keep at most this many.
     pvalue : float, optional
@@ -52,7 +54,7 @@ class UnivariateFilter(Selector):
 
     def __init__(
         self,
-        test: str = "auto",
+        test: str | int = "auto",
         *,
         n_features_to_select: int | None = None,
         pvalue: float | None = None,
@@ -65,13 +67,19 @@ class UnivariateFilter(Selector):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Test every feature of ``X`` against ``y``."""
-        test = check_choice(self.test, "test", ("auto", *TESTS))
+        test, count = self.test, self.n_features_to_select
+        if isinstance(test, Integral) and count is None:
+            test, count = "auto", int(test)
+        test = check_choice(test, "test", ("auto", *TESTS))
         data = self._read_features(categories_as_numbers(X) if test == "chi_squared" else X)
         target = self._read_target(y, data)
+
+        # 1. Test every feature.
         if test == "auto":
             test = "pearson" if self.classes_ is None else "anova"
         result = self.significance_ = TESTS[test](X if test == "chi_squared" else data, y)
 
+        # 2. Rank the features by their p-values.
         p = self.pvalues_ = np.asarray(result.pvalues)
         self.scores_ = np.abs(np.log10(p))
         # U is strong at either end of its range; the others are strong far from 0.
@@ -80,8 +88,9 @@ class UnivariateFilter(Selector):
         order = np.lexsort((-strength, p, ~varies(data.values)))
         self.ranking_ = np.argsort(order) + 1
 
+        # 3. Keep those that meet every limit.
         by_count = self.pvalue is None and self.fdr is None
-        most = self._how_many(self.n_features_to_select, DEFAULT_COUNT if by_count else len(p))
+        most = self._how_many(count, DEFAULT_COUNT if by_count else len(p))
         self.support_ = self.ranking_ <= most
         if self.pvalue is not None:
             self.support_ &= p <= check_share(self.pvalue, "pvalue", one=True)

@@ -3,11 +3,19 @@
 import numpy as np
 from scipy.special import fdtrc
 
-from lecturekit.arrays import Array, Data, centre_rows, row_squares, safe_rows, unit_rows
-from lecturekit.inputs import as_design, as_matrix
+from lecturekit.arrays import (
+    Array,
+    Data,
+    centre_rows,
+    residuals,
+    row_lengths,
+    row_squares,
+    unit_rows,
+)
+from lecturekit.inputs import Matrix, as_design, as_matrix, noise_freedom
+from lecturekit.rounds import one_thread
 from lecturekit.significance.result import Significance
 from lecturekit.significance.ties import explained_share, raised_for_ties
-from lecturekit.threads import one_thread
 
 __all__ = ["linear_test"]
 
@@ -37,63 +45,63 @@ def linear_test(
     array([27.])
     """
     data = as_matrix(Y, "Y")
-    m, n = data.values.shape
-    tested, adjusted = as_design(design, "design", data), as_design(covariates, "covariates", data)
-    r1, c = tested.values.shape[1], adjusted.values.shape[1]
+    tested, known = as_design(design, "design", data), covariate_basis(covariates, data)
+    (m, n), r1, c = data.values.shape, len(tested.values), len(known)
     if r1 == 0:
         raise ValueError("design does not vary, so there is nothing to test. Give two groups.")
-    if n - 1 - r1 - c < 1:
-        raise ValueError(
-            f"Y has {n} columns, too few for an intercept and {r1 + c} terms: no degrees of "
-            "freedom are left for the noise. Use fewer terms or more observations."
-        )
-    terms, rows = np.hstack([adjusted.values, tested.values]), centre_rows(data.values)
+    freedom = noise_freedom(n, r1, c)
+    terms = np.vstack([known, tested.values])
     basis = model_basis(terms, "design and covariates" if c else "design")
-    F = nested_f(rows, basis, r1)
-    p, notes = fdtrc(r1, n - 1 - r1 - c, F), []
+
+    # 1. Fit the null model, and keep what it leaves of each row.
+    left = residuals(data.values, known)
+    # 2. Compare how much of that the design explains with how much it does not.
+    F = nested_f(unit_rows(left), basis[c:], slice(None), freedom)
+    # 3. Read the p-value off the F distribution.
+    p, notes = fdtrc(r1, freedom, F), list[str]()
     if cautious:
         p, notes = raised_for_ties(p, data.values, basis, r1, explained_share)
+
+    text = f"F test of {m} rows against {r1} known variable{'s' * (r1 > 1)} of {n} columns"
     return Significance.of(
         *(F, p, data.rows),
         symbol="F",
-        effects=dict(zip(tested.columns, slopes(rows, terms)[c:], strict=True)),
+        effects=dict(zip(tested.rows, slopes(left, terms)[c:], strict=True)),
+        tested=text + f", adjusted for {c} more" * (c > 0),
         notes=notes,
-        tested=f"F test of {m} rows against {r1} known variable{'s' * (r1 > 1)} of {n} columns"
-        + (f", adjusted for {c} more" if c else ""),
     )
 
 
+def nested_f(Y: Array, basis: Array, tested: list[int] | slice, freedom: int) -> Array:
+    """Each centred row's F for dropping the ``tested`` rows of the orthonormal ``basis``."""
+    coordinates = Y @ basis.T
+    gains, rss = coordinates[:, tested], row_squares(Y - coordinates @ basis)
+    explained = row_squares(gains)
+    # The floor keeps a perfect fit finite and gives a constant row F = 0.
+    return explained / (rss + 1e-25 * explained + 1e-300) * (freedom / gains.shape[1])
+
+
+def covariate_basis(covariates: Data, Y: Matrix) -> Array:
+    """Centred orthonormal rows that span the covariates; none if there are none."""
+    if covariates is None:
+        return np.empty((0, Y.values.shape[1]))
+    return model_basis(as_design(covariates, "covariates", Y).values, "covariates")
+
+
 def model_basis(terms: Array, name: str) -> Array:
-    """Centred orthonormal columns whose first k span the first k terms, for every k."""
-    basis, triangle = np.linalg.qr(unit_rows(centre_rows(terms.T)).T)
-    if terms.shape[1] >= len(terms) or np.any(np.abs(np.diag(triangle)) < 1e-9):
+    """Centred orthonormal rows whose first k span the first k terms, for every k."""
+    basis, triangle = np.linalg.qr(unit_rows(centre_rows(terms)).T)
+    if len(terms) >= terms.shape[1] or np.any(np.abs(np.diag(triangle)) < 1e-9):
         raise ValueError(
             f"A column of {name} is constant or a combination of the others. "
             "Drop it; the intercept is added for you."
         )
-    return basis
+    return basis.T * np.sign(np.diag(triangle))[:, None]
 
 
 def slopes(Y: Array, terms: Array) -> Array:
     """The least-squares coefficients of each row of ``Y``, beside an intercept: terms × rows."""
-    centred = centre_rows(terms.T)
-    directions = unit_rows(centred)  # so that terms may be in very different units
-    lengths = np.sum(centred * directions, axis=1)
-    return np.linalg.pinv(directions.T) @ Y.T / lengths[:, None]
-
-
-def nested_f(Y: Array, basis: Array, r1: int) -> Array:
-    """F for dropping the last ``r1`` columns of ``basis``, for each centred row of ``Y``.
-
-    ``basis`` is n × k, centred and orthonormal. Both may be stacked along leading axes.
-    """
-    n, k = basis.shape[-2:]
-    Y, total = safe_rows(Y)
-    coordinates = Y @ basis
-    rss = total - row_squares(coordinates)
-    if np.any(rss < 1e-7 * total):
-        # For a nearly perfect fit, that difference is mostly rounding error.
-        rss = row_squares(Y - coordinates @ basis.mT)
-    # The floor keeps a perfect fit finite and gives a constant row F = 0.
-    rss = np.maximum(rss, 1e-25 * total + np.finfo(float).tiny)
-    return (row_squares(coordinates[..., k - r1 :]) / r1) / (rss / (n - 1 - k))
+    centred = centre_rows(terms)
+    # Terms in very different units are given equal lengths for the fit.
+    with np.errstate(over="ignore"):
+        return np.linalg.pinv(unit_rows(centred).T) @ Y.T / row_lengths(centred)

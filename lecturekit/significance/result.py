@@ -1,9 +1,9 @@
 """The result of testing many rows or features at once."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,7 @@ import pandas as pd
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import labelled
 from lecturekit.significance import fdr
-from lecturekit.summary import Summarised, Summary
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["Significance"]
 
@@ -23,16 +20,18 @@ SMALLEST = np.finfo(float).tiny
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
-class Significance(Summarised):
+class Significance(Plotted):
     """One test per row or feature. Values are Series if the input was a DataFrame.
+
+    ``plot()`` draws the histogram of p-values, and the number of discoveries at each q-value.
 
     Attributes
     ----------
     statistic, pvalues
         The test statistic and its p-value.
-    effect, effect_names
-        How large each association is and which way it points, such as a difference of means;
-        and what that number is. With several tested terms it has a column for each. It is None
+    effects
+        How large each association is and which way it points, under a name that says what the
+        number means, such as "treated − control". There is one for each tested term, and none
         where no signed number exists, as for categories or three classes.
     tested
         What was tested against what, in words.
@@ -43,36 +42,36 @@ class Significance(Summarised):
     statistic: Data
     pvalues: Data
     tested: str
-    effect: Data = None
-    effect_names: tuple[str, ...] = ()
+    effects: Mapping[str, Array] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    _figure = "significance"
 
     @classmethod
     def of(
-        cls,
-        statistic: Array,
-        pvalues: Array,
-        labels: pd.Index | None,
-        *,
-        symbol: str = "statistic",
-        effects: Mapping[str, Array] | None = None,
-        notes: Sequence[str] = (),
-        **fields: Any,
+        cls, statistic: Array, p: Array, labels: Any, symbol: str, notes: list[str], **fields: Any
     ) -> Self:
-        """Label the arrays of a test. ``effects`` maps the meaning of each effect to its values."""
-        if effects:
-            values = np.column_stack(list(effects.values()))
-            values = values[:, 0] if len(effects) == 1 else values
-            fields["effect"] = labelled(values, labels, list(effects), name="effect")
-        if underflows := np.sum(pvalues < SMALLEST):
+        """Label the arrays of a test."""
+        if underflows := np.sum(p < SMALLEST):
             notes = [*notes, f"{underflows} p-values are too small to store, and show as 2e-308."]
         return cls(
             statistic=labelled(statistic, labels, name=symbol),
-            pvalues=labelled(np.maximum(pvalues, SMALLEST), labels, name="p"),
-            effect_names=tuple(effects or ()),
+            pvalues=labelled(np.maximum(p, SMALLEST), labels, name="p"),
             notes=tuple(notes),
             **fields,
         )
+
+    @property
+    def effect(self) -> Data:
+        """The signed effect of each test: a column for each tested term, or None without any."""
+        if not self.effects:
+            return None
+        values = np.column_stack(list(self.effects.values()))
+        values = values[:, 0] if len(self.effects) == 1 else values
+        return labelled(values, self._labels, list(self.effects), name="effect")
+
+    @property
+    def _labels(self) -> pd.Index | None:
+        return getattr(self.pvalues, "index", None)
 
     @cached_property
     def pi0(self) -> float:
@@ -97,26 +96,9 @@ class Significance(Summarised):
 
     def to_frame(self) -> pd.DataFrame:
         """A table with one row per test, in the order of the input."""
-        columns = {
-            "statistic": self.statistic,
-            "p": self.pvalues,
-            "q": self.qvalues,
-            "pip": self.pip,
-        }
-        if len(self.effect_names) == 1:
-            columns["effect"] = self.effect
-        elif self.effect_names:
-            columns |= dict(zip(self.effect_names, np.asarray(self.effect).T, strict=True))
-        return pd.DataFrame(
-            {name: np.asarray(values) for name, values in columns.items()},
-            index=getattr(self.pvalues, "index", None),
-        )
-
-    def plot(self) -> "Figure":
-        """The histogram of p-values, and the number of discoveries at each q-value."""
-        from lecturekit import plots
-
-        return plots.significance(self)
+        tests = {"statistic": self.statistic, "p": self.pvalues, "q": self.qvalues, "pip": self.pip}
+        tests |= {"effect": self.effect} if len(self.effects) == 1 else self.effects
+        return pd.DataFrame({name: np.asarray(tests[name]) for name in tests}, self._labels)
 
     def _summary(self) -> Summary:
         counts = (int(np.sum(self.qvalues <= level)) for level in (0.01, 0.05, 0.1))
@@ -126,6 +108,6 @@ class Significance(Summarised):
         }
         if np.any((self.qvalues < self.pvalues) & (self.qvalues <= 0.1)):
             facts["Share of nulls, π0"] += " (with so few nulls, q can be below p)"
-        if len(self.effect_names) == 1:
-            facts["Effect"] = self.effect_names[0]
+        if len(self.effects) == 1:
+            (facts["Effect"],) = self.effects
         return Summary(self.tested, facts, self.notes)

@@ -11,14 +11,12 @@ from math import ceil
 from typing import TypeAlias
 
 import numpy as np
-from scipy.special import bdtrc
+from scipy.special import bdtrc, gammaln
 
-from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.arrays import Array, blocks, centre_rows, unit_rows
 
-#: The fewest and the most shuffles. Small tables get more, as far as ``NUMBERS`` allows.
+#: The fewest and the most shuffles. Small tables get more, as many as take a moment.
 FEWEST_SHUFFLES, MOST_SHUFFLES = 200, 5000
-#: The numbers in one block of work.
-NUMBERS = 2**20
 #: Ties are counted among at most this many observations, evenly spaced.
 SAMPLE = 100
 
@@ -38,11 +36,11 @@ def raised_for_ties(
         return p, []
 
     def score(pool: Array, bases: Array) -> Array:
-        blocks = _blocks(pool, rows.shape[1] + bases[..., 0].size)
-        return np.hstack([statistic(rows[block], bases, tested) for block in blocks])
+        parts = blocks(len(pool), rows.shape[1], least=256)
+        return np.hstack([statistic(rows[pool[part]], bases, tested) for part in parts])
 
     # 2. Shuffle the labels, and count how often a row of the pool scores as high as each real one.
-    observed = [score(pool, basis.T[None])[0] for pool in pools]
+    observed = [score(pool, basis[None])[0] for pool in pools]
     matches, draws = np.zeros((2, len(p)), dtype=int)
     for bases, repeats in _shuffles(basis, tested, sum(map(len, pools))):
         for pool, real in zip(pools, observed, strict=True):
@@ -52,9 +50,16 @@ def raised_for_ties(
 
     # 3. Replace a p-value if so many matches would be a surprise, were it right to within a tenth.
     refuted = bdtrc(matches - 1, draws, np.minimum(1.1 * p, 1)) < 0.01
-    count = np.sum(refuted & (p <= 0.05))
+    raised = np.where(refuted, matches / np.maximum(draws, 1), p)
+    # Even all possible shuffles could not give a share below one in their number.
+    sizes = np.unique(basis.T.round(9), axis=0, return_counts=True)[1]
+    one_order = np.exp(gammaln(sizes + 1).sum() - gammaln(sizes.sum() + 1))
+    for pool in pools:
+        raised[pool] = np.maximum(raised[pool], one_order / len(pool))
+
+    count = np.sum((raised > p) & (p <= 0.05))
     note = f"{count} small p-values rested on tied values, and shuffling the labels raised them."
-    return np.where(refuted, matches / np.maximum(draws, 1), p), [note] if count else []
+    return raised, [note] if count else []
 
 
 def explained_share(rows: Array, bases: Array, tested: int) -> Array:
@@ -71,11 +76,13 @@ def _shuffles(basis: Array, tested: int, m: int) -> Iterator[tuple[Array, int]]:
     Among few observations, some shuffles give the real classes back. Those would match every real
     finding in the table, so they are left out, and count only against each row itself.
     """
-    n, rng = len(basis), np.random.default_rng(0)  # the same data always give the same answer
-    B = int(np.clip(NUMBERS // (n + m), FEWEST_SHUFFLES, MOST_SHUFFLES))
-    for batch in _blocks(np.arange(B), basis.size // 16):
-        bases = basis[rng.permuted(np.tile(np.arange(n), (len(batch), 1)), axis=1)].mT
-        overlap = np.sum((bases[:, -tested:] @ basis[:, -tested:]) ** 2, axis=(1, 2))
+    n, rng = basis.shape[1], np.random.default_rng(0)  # the same data always give the same answer
+    B = int(np.clip(2**20 // (n + m), FEWEST_SHUFFLES, MOST_SHUFFLES))
+    for batch in blocks(B, basis.size // 128):
+        bases = basis.T[
+            rng.permuted(np.tile(np.arange(n), (batch.stop - batch.start, 1)), axis=1)
+        ].mT
+        overlap = np.sum((bases[:, -tested:] @ basis[-tested:].T) ** 2, axis=(1, 2))
         is_new = overlap < tested - 1e-9
         yield np.ascontiguousarray(bases[is_new]), int(np.sum(~is_new))
 
@@ -88,8 +95,8 @@ def _pools_of_tied_rows(rows: Array) -> list[Array]:
     if not len(tied):
         return []
     counts = []
-    for block in _blocks(tied, n):
-        values = np.sort(rows[block], axis=1)
+    for part in blocks(len(tied), n):
+        values = np.sort(rows[tied[part]], axis=1)
         # A value that fills most of a row is its median.
         uncommon = np.count_nonzero(values != values[:, [n // 2]], axis=1)
         counts.append(np.column_stack([_distinct(values) ** 2, np.maximum(uncommon, 1)]))
@@ -99,8 +106,3 @@ def _pools_of_tied_rows(rows: Array) -> list[Array]:
 
 def _distinct(sorted_rows: Array) -> Array:
     return 1 + np.count_nonzero(sorted_rows[:, 1:] != sorted_rows[:, :-1], axis=1)
-
-
-def _blocks(items: Array, numbers_each: int) -> list[Array]:
-    size = max(1, NUMBERS // max(1, numbers_each))
-    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -6,9 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from lecturekit.arrays import Array, Data, Seed, centre_rows, unit_rows
-from lecturekit.inputs import as_numbers, check_choice, check_count, check_share, require_memory
+from lecturekit.inputs import (
+    as_numbers,
+    check_choice,
+    check_count,
+    check_share,
+    listing,
+    require_memory,
+)
 from lecturekit.simulate.latent import LatentStudy, latent_study
-from lecturekit.summary import Summarised, Summary, listing
+from lecturekit.summary import Summarised, Summary
 
 __all__ = ["JointStudy", "joint_blocks", "mixed_signals"]
 

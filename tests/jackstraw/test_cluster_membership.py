@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 import lecturekit as lk
+from lecturekit.jackstraw import clusters
 
 STUDY = lk.simulate.spike_and_slab(90, 12, 3, null_share=0, slab=(2, 3), rng=0)
 Y = STUDY.Y
@@ -103,6 +104,55 @@ def test_every_round_preprocesses_the_raw_data_with_s_rows_shuffled():
     assert all(np.array_equal(np.sort(matrix), np.sort(Y)) for matrix in seen)
 
 
+@pytest.mark.parametrize("method", ["kmeans", "pam", AgglomerativeClustering()], ids=str)
+def test_every_round_clusters_the_changed_data_from_scratch(method, record_rounds):
+    rng, calls = np.random.default_rng(0), record_rounds(clusters)
+    data = lk.simulate.spike_and_slab(40, 12, 2, null_share=0, slab=(4, 5), rng=rng).Y
+    result = run(data, 2, method=method, n_init=None if method != "kmeans" else 20, s=10, B=12)
+    expected, moved = [], 0
+    for changed, rows in calls[0]:
+        changed = centred(changed)
+        if method == "pam":
+            distances = cdist(changed, changed)
+            costs = np.minimum(distances[:, None], distances).sum(axis=2)
+            medoids = np.array(np.unravel_index(costs.argmin(), costs.shape))
+            assert not np.isin(medoids, rows).any()
+            moved += cdist(changed[medoids], result.centers).min(axis=1).max() > 1e-9
+        else:
+            model = KMeans(2, n_init=20, random_state=0) if method == "kmeans" else method
+            labels = model.fit_predict(changed)
+            moved += adjusted_rand_score(labels, result.labels) < 1
+        for i in rows:
+            if method == "pam":
+                centers = changed[medoids]
+            else:
+                centers = [changed[(labels == j) & (np.arange(40) != i)].mean(0) for j in (0, 1)]
+            expected.append(max(signed_f(changed[i], center) for center in centers))
+    assert moved
+    assert result.null == pytest.approx(expected)
+
+
+def cells_of_one_type(seed):
+    rng = np.random.default_rng(seed)
+    return np.log1p(rng.poisson(np.exp(1.2 * rng.normal(size=200)), (300, 200)))
+
+
+def test_rows_that_share_only_the_columns_profile_are_no_members():
+    result = run(cells_of_one_type(0), 4, B=20)
+    assert np.mean(result.qvalues <= 0.05) <= 0.05
+    assert "share one profile" in repr(result)
+    assert "profile" not in repr(run())
+    with pytest.raises(ValueError, match="subtract each column's mean"):
+        run(cells_of_one_type(0), 4, preprocess=np.sqrt)
+
+
+def test_real_clusters_are_found_beneath_a_shared_profile():
+    data = lk.simulate.spike_and_slab(300, 60, 3, null_share=0, slab=(1, 2), rng=0)
+    result = run(data.Y + 5 * np.random.default_rng(1).normal(size=60), 3, B=20)
+    assert adjusted_rand_score(data.labels, result.labels) > 0.95
+    assert np.mean(result.qvalues <= 0.05) > 0.9
+
+
 def test_smoothing_before_the_call_passes_noise_that_preprocess_does_not():
     noise = np.random.default_rng(0).normal(size=(600, 6))
     cubic = np.vander(np.arange(6), 4)
@@ -116,7 +166,8 @@ def test_smoothing_before_the_call_passes_noise_that_preprocess_does_not():
 
 
 def test_per_cluster_pvalues_count_only_that_clusters_nulls():
-    result = run(pool=False)
+    # With rows of equal variance, no statistic is rescaled before the count.
+    result = run(Y / Y.std(axis=1, keepdims=True), pool=False)
     for F, p, label in zip(result.statistic, result.pvalues, result.labels, strict=True):
         null = result.null[result.null_labels == label]
         assert p == (1 + np.sum(null >= F)) / (1 + len(null))

@@ -1,4 +1,3 @@
-import pickle
 import warnings
 
 import joblib
@@ -7,7 +6,7 @@ import pandas as pd
 import pytest
 
 import lecturekit as lk
-from lecturekit.jackstraw import ajive, engine, ica
+from lecturekit.jackstraw import ajive, ica
 
 SIGNALS = lk.simulate.mixed_signals(60, 50, effect=2, rng=0).Y
 BLOCKS = lk.simulate.joint_blocks((40, 30), 25, joint_rank=2, individual_rank=2, rng=0).blocks
@@ -24,27 +23,6 @@ def run_ajive(Y=BLOCKS[0], r=4, **options):
 both = pytest.mark.parametrize(("run", "Y"), [(run_ica, SIGNALS), (run_ajive, BLOCKS[0])])
 
 
-def record_rounds(monkeypatch, module):
-    """For each engine call, a list of the changed matrix and the shuffled rows of each round."""
-    calls = []
-
-    def recording(Y, score, plan, **options):
-        calls.append([])
-        score = pickle.loads(pickle.dumps(joblib.wrap_non_picklable_objects(score)))
-
-        def spy(rows, shuffled, rng):
-            for chosen, new in zip(rows, shuffled, strict=True):
-                changed = Y.copy()
-                changed[chosen] = new
-                calls[-1].append((changed, chosen))
-            return score(rows, shuffled, rng)
-
-        return engine.null_statistics(Y, spy, plan, **options)
-
-    monkeypatch.setattr(module, "null_statistics", recording)
-    return calls
-
-
 def plain_f(rows, latent, component):
     if component is None:
         return lk.linear_test(rows, latent.T).statistic
@@ -53,19 +31,23 @@ def plain_f(rows, latent, component):
 
 
 @pytest.mark.parametrize("component", [None, 1, 3])
-def test_ica_rounds_equal_running_ica_again(monkeypatch, component):
-    calls = record_rounds(monkeypatch, ica)
+def test_ica_rounds_equal_running_ica_again(record_rounds, component):
+    calls = record_rounds(ica)
     result = run_ica(components=component, s=20)
-    null = [plain_f(Y[rows], lk.ica(Y, 3).components, component) for Y, rows in calls[0]]
-    assert np.allclose(result.null, np.concatenate(null), rtol=1e-6)
+    fits = [(Y[rows], lk.ica(Y, 3)) for Y, rows in calls[0]]
+    null = np.array([plain_f(rows, fit.components, component) for rows, fit in fits])
+    # Where FastICA does not settle, rounding errors decide where it stops.
+    settled = [fit.converged for _, fit in fits]
+    assert sum(settled) >= 4
+    assert np.allclose(result.null.reshape(6, 20)[settled], null[settled], rtol=1e-6)
     assert np.allclose(result.latent, lk.ica(SIGNALS, 3).components)
     assert np.allclose(result.statistic, plain_f(SIGNALS, result.latent, component))
 
 
 @pytest.mark.parametrize("part", ["joint", "individual"])
 @pytest.mark.parametrize("component", [None, 2])
-def test_ajive_rounds_equal_a_plain_decomposition(monkeypatch, part, component):
-    calls = record_rounds(monkeypatch, ajive)
+def test_ajive_rounds_equal_a_plain_decomposition(record_rounds, part, component):
+    calls = record_rounds(ajive)
     options = {"joint_rank": 2, "part": part, "components": component, "s": 8, "B": 10, "rng": 0}
     results = lk.jackstraw_ajive(BLOCKS, [4, 4], **options)
 
@@ -191,3 +173,10 @@ def test_too_many_rounds_are_refused(run, Y):
 def test_an_unknown_part_is_refused():
     with pytest.raises(ValueError, match="'joint', 'individual'"):
         run_ajive(part="both")
+
+
+@both
+def test_rounds_can_be_sent_to_other_processes(run, Y):
+    with joblib.parallel_config("loky"):
+        sent = run(n_jobs=2)
+    assert np.allclose(sent.null, run().null)

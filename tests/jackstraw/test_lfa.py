@@ -9,10 +9,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import lecturekit as lk
-from lecturekit.jackstraw import lfa_shuffles
-from lecturekit.latent.genotypes import genotype_counts
-from lecturekit.latent.lfa import find_structure
-from lecturekit.latent.logistic import common_likelihood
+from lecturekit.jackstraw import lfa
+from lecturekit.latent.genotypes import common_likelihood, genotype_counts
+from lecturekit.latent.lfa import principal_components
 
 SHUFFLES = ["permute", "weighted", "alleles"]
 
@@ -23,26 +22,18 @@ def G():
 
 
 def shuffler(G, name):
-    return lfa_shuffles.choose_genotype_shuffle(find_structure(G, 1), name)[2]
+    return lfa.choose_genotype_shuffle(principal_components(G, 1), name).apply
 
 
 @pytest.mark.parametrize(
     ("n", "null_share", "missing"), [(40, 1, 0), (60, 0.5, 0.1), (320, 0.5, 0)]
 )
-def test_a_round_equals_a_fresh_analysis_in_double_precision(n, null_share, missing, monkeypatch):
+def test_a_round_equals_a_fresh_analysis_in_double_precision(n, null_share, missing, record_rounds):
     G = lk.simulate.admixed(400, n, null_share=null_share, missing=missing, rng=2).G
-    seen, deal = [], lfa_shuffles.permute_genotypes
-
-    def watched(rows, rng):
-        seen.append((rows, deal(rows, rng)))
-        return seen[-1][1]
-
-    monkeypatch.setattr(lfa_shuffles, "permute_genotypes", watched)
+    calls = record_rounds(lfa)
     null = lk.jackstraw_lfa(G, 2, shuffle="permute", s=40, B=1, rng=0).null
-    ((old, new),) = seen
-    rows = [np.all(row == G, axis=1).argmax() for row in old]
-    G[rows] = new
-    likelihood = common_likelihood(genotype_counts(new))
+    (((G, rows),),) = calls
+    likelihood = common_likelihood(genotype_counts(G[rows]))
     fresh = -2 * likelihood * lk.pseudo_r2(G, lk.lfa(G, 2)).mcfadden[rows]
     assert_allclose(null, fresh, atol=1e-3)
 
@@ -53,7 +44,7 @@ def test_shuffles_keep_counts_and_missing_calls(name):
     G = rng.binomial(2, rng.beta(0.3, 0.3, (4000, 1)), (4000, 30)).astype(np.int8)
     G[rng.uniform(size=G.shape) < rng.uniform(size=(4000, 1))] = -1
     G = G[np.count_nonzero(genotype_counts(G), axis=1) > 1]
-    shuffled = shuffler(G, name)(G[None], rng)[0]
+    shuffled = shuffler(G, name)(G, rng)
     assert shuffled.dtype == np.int8
     assert_array_equal(shuffled < 0, G < 0)
     assert_array_equal(shuffled.sum(axis=1), G.sum(axis=1))
@@ -62,7 +53,7 @@ def test_shuffles_keep_counts_and_missing_calls(name):
 
 def test_every_order_is_equally_likely():
     G = np.tile(np.int8([0, -1, 1, 2, 2]), (6000, 1))
-    orders = lfa_shuffles.permute_genotypes(G, np.random.default_rng(0))
+    orders = lfa.permute_genotypes(G, np.random.default_rng(0))
     counts = np.unique(orders, axis=0, return_counts=True)[1]
     assert len(counts) == 12
     assert stats.chisquare(counts).pvalue > 0.001

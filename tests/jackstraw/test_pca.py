@@ -8,7 +8,7 @@ from scipy import sparse
 
 import lecturekit as lk
 from lecturekit.jackstraw import pca
-from lecturekit.jackstraw.engine import empirical_pvalues, null_statistics
+from lecturekit.jackstraw.engine import empirical_pvalues
 
 J = np.random.default_rng(0).normal(size=(200, 20))
 J[:20] += np.repeat([1.5, -1.5], 10)
@@ -29,8 +29,15 @@ def test_the_lectures_yeast_result(seed):
 
 
 def test_one_component_with_a_covariate_agrees_with_r():
+    # R finds the components before it adjusts, as a subspace of one's own does.
     i, j = np.ogrid[1:31, 1:11]
-    result = run(np.sin(i * j + i**2 / 7), 3, components=[2], covariates=np.arange(1, 11) ** 2)
+    result = lk.jackstraw_subspace(
+        np.sin(i * j + i**2 / 7),
+        lambda Y: np.linalg.svd(Y).Vh[:3],
+        components=[2],
+        covariates=np.arange(1, 11) ** 2,
+        B=1,
+    )
     # R's jackstraw 1.3.21.
     assert_allclose(
         result.statistic[:4], [17.91523698, 10.14734145, 0.02529547924, 0.0006724920171], rtol=1e-8
@@ -69,29 +76,20 @@ def textbook_f(y, full, reduced):
     ("shuffle", "c", "loudest"), [("permute", 0, 1), ("signs", 1, 1), ("permute", 0, 1e4)]
 )
 def test_the_fast_path_equals_a_plain_loop_on_the_same_shuffles(
-    shape, shuffle, c, loudest, monkeypatch
+    shape, shuffle, c, loudest, record_rounds
 ):
     Y = lk.simulate.latent_study(*shape, r=2, null_share=0.5, rng=0).Y
     Y[0] *= loudest
     known = np.column_stack([np.ones(shape[1]), np.arange(shape[1]) % 3])[:, : 1 + c]
-    expected = []
-
-    def with_a_plain_loop(centred, score, *args, **options):
-        def both(rows, shuffled, rng):
-            for chosen, new in zip(rows, shuffled, strict=True):
-                changed = centred.copy()
-                changed[chosen] = new
-                full = np.column_stack([known, np.linalg.svd(changed).Vh[:2].T])
-                expected.extend(textbook_f(y, full, full[:, :-1]) for y in new)
-            return score(rows, shuffled, rng)
-
-        return null_statistics(centred, both, *args, **options)
-
-    monkeypatch.setattr(pca, "null_statistics", with_a_plain_loop)
+    calls, expected = record_rounds(pca), []
     with pytest.warns(UserWarning) if shape == (40, 320) else np.errstate():
         result = run(
             Y, 2, components=2, covariates=known[:, 1:] if c else None, shuffle=shuffle, s=4, B=3
         )
+    for changed, rows in calls[0]:
+        assert_allclose(changed @ known, 0, atol=1e-9)
+        full = np.column_stack([known, np.linalg.svd(changed).Vh[:2].T])
+        expected.extend(textbook_f(y, full, full[:, :-1]) for y in changed[rows])
     assert_allclose(result.null, expected, rtol=1e-6, atol=1e-9)
 
 
@@ -199,7 +197,7 @@ def test_labels_stay_text():
     ("Y", "options", "words"),
     [
         (J + np.linspace(-3, 3, 20), {}, "column means"),
-        (J * np.r_[np.ones(190), np.full(10, 30)][:, None], {}, "scale=True"),
+        (J + np.random.default_rng(1).normal(0, 0.5, 20), {"r": 2}, "column means"),
         (J, {"r": 3, "components": [1, 2]}, "PC2 and PC3 have similar variance"),
     ],
 )
@@ -216,4 +214,59 @@ def test_memory_grows_with_rounds_only_by_the_null_statistics():
         tracemalloc.stop()
         return most
 
-    assert peak(5000) - peak(1000) < 3 * 8 * 20 * 4000
+    # Ten numbers for each null statistic are what the refusal of too many rounds allows for.
+    assert peak(5000) - peak(1000) < 10 * 8 * 20 * 4000
+
+
+def test_covariates_are_removed_before_r_is_chosen_and_the_components_are_found():
+    rng, donor, treated = np.random.default_rng(0), np.repeat(list("abcd"), 2), np.tile([1, -1], 4)
+    Y = rng.normal(size=(3000, 8)) + np.repeat(5 * rng.normal(size=(3000, 4)), 2, axis=1)
+    Y[:1000] += 2.5 * np.outer(rng.choice([-1, 1], 1000), treated)
+    result = lk.jackstraw_pca(Y, covariates=donor, rng=0)
+    assert result.r == 1
+    assert abs(np.corrcoef(result.latent[0], treated)[0, 1]) > 0.99
+    assert np.mean(result.pvalues[:1000] <= 0.05) > 0.8
+    assert_allclose(result.statistic, run(Y, 1, covariates=donor).statistic)
+
+
+def test_a_row_that_the_covariates_explain_wholly_is_no_test():
+    batch = np.arange(20) % 3
+    assert run(np.vstack([J, 0.1 * batch + 7]), covariates=batch, scale=True).pvalues[-1] == 1
+
+
+def test_loud_rows_do_not_hide_quiet_ones():
+    rng = np.random.default_rng(0)
+    Y = rng.normal(size=(1000, 20))
+    Y[:300] += np.outer(rng.choice([-1.2, 1.2], 300), np.repeat([1, -1], 10))
+    Y[-10:] *= 15
+    result = lk.jackstraw_pca(Y, 8, rng=0)
+    pooled = empirical_pvalues(result.statistic, result.null)
+    assert np.sum(lk.qvalues(pooled)[:300] <= 0.02) < 30 < np.sum(result.qvalues[:300] <= 0.02)
+
+
+@pytest.mark.parametrize("count", [5, 20])
+def test_a_few_strong_rows_are_found_although_they_are_the_loudest(count):
+    Y = np.random.default_rng(0).normal(size=(1000, 20))
+    Y[:count] += np.repeat([4, -4], 10)
+    assert np.all(lk.jackstraw_pca(Y, 1, rng=0).qvalues[:count] <= 0.05)
+
+
+def test_rows_of_equal_variance_get_the_lectures_formula():
+    result = run(scale=True)
+    counts = np.sum(result.null >= result.statistic[:, None], axis=1)
+    assert_allclose(result.pvalues, (1 + counts) / (1 + result.s * result.B))
+
+
+def test_sign_flips_hold_their_level_beside_a_very_noisy_column():
+    # Flips about the plain row mean, with equal weights, give 18%.
+    noise = np.random.default_rng(0).normal(size=(10, 1000, 20)) * np.r_[10, np.ones(19)]
+    assert np.mean([run(Y).pvalues <= 0.05 for Y in noise]) < 0.07
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_the_effect_is_the_loading(scale):
+    frame = pd.DataFrame(100 * J)
+    loadings = lk.pca(frame, 2, scale=scale).loadings
+    assert_allclose(run(frame, 2, components=2, scale=scale).to_frame()["effect"], loadings["PC2"])
+    table = run(frame, 2, scale=scale).to_frame()
+    assert_allclose(table[["loading on PC1", "loading on PC2"]], loadings)

@@ -14,11 +14,15 @@ def two_components(Y):
 
 
 def test_a_subspace_from_the_svd_is_the_jackstraw_for_pca():
-    options = {"components": [2], "covariates": np.arange(12) % 2, "B": 1, "rng": 0}
-    general = lk.jackstraw_subspace(STUDY.Y + 5, two_components, **options)
+    batch = np.tile([-1, 1], 6) / np.sqrt(12)
+    options = {"components": [2], "covariates": batch, "B": 1, "rng": 0}
+    general = lk.jackstraw_subspace(
+        STUDY.Y + 5, lambda Y: two_components(Y - np.outer(Y @ batch, batch)), **options
+    )
     special = lk.jackstraw_pca(STUDY.Y, 2, **options)
     assert_allclose(general.statistic, special.statistic)
     assert_allclose(general.null, special.null)
+    assert_allclose(abs(general.effect), abs(special.effect))
 
 
 def test_a_subspace_can_see_raw_values_and_cannot_change_them():

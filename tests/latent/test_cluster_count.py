@@ -22,8 +22,8 @@ both = pytest.mark.parametrize("choose", [lk.silhouette, lk.gap_statistic])
     ],
 )
 def test_gaps_agree_with_r(reference, gap, error):
-    result = lk.gap_statistic(WAVES, 4, reference=reference, n_init=6, B=40, rng=0)
-    # Three standard errors of a mean of 40 reference sets.
+    result = lk.gap_statistic(WAVES, 4, reference=reference, n_init=6, B=120, rng=0)
+    # Five standard errors of a mean and of a standard deviation of 120 reference sets.
     assert result.scores.tolist() == pytest.approx(gap, abs=0.03)
     assert result.standard_error.tolist() == pytest.approx(error, rel=0.35)
     assert result.k == 3

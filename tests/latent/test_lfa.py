@@ -12,8 +12,7 @@ from scipy import sparse, stats
 from scipy.special import expit, logit, xlogy
 
 import lecturekit as lk
-from lecturekit.latent import genotype_algebra
-from lecturekit.latent.logistic import regress
+from lecturekit.latent.genotypes import regress
 
 IN_R = json.loads((Path(__file__).parent / "lfa_in_r.json").read_text(encoding="utf-8"))
 
@@ -50,9 +49,8 @@ def test_equals_r_on_hgdp_subset(calls):
         assert_allclose(ours[name][::125], in_r[name], atol=1e-5, rtol=0, err_msg=name)
 
 
-@pytest.mark.parametrize(("n", "whole"), [(40, 2**24), (320, 2**24), (320, 0)])
-def test_factors_follow_their_definition_by_every_route(n, whole, monkeypatch):
-    monkeypatch.setattr(genotype_algebra, "WHOLE_NUMBERS", whole)
+@pytest.mark.parametrize("n", [40, 320])
+def test_factors_follow_their_definition(n):
     G = lk.simulate.admixed(2000 if n == 40 else 400, n, missing=0.05, rng=1).G
     means = np.mean(G, axis=1, where=G >= 0, keepdims=True)
     U, d, Vt = np.linalg.svd((G - means) * (G >= 0), full_matrices=False)
@@ -86,7 +84,7 @@ def test_rare_alleles_and_outlying_people_reach_the_maximum(seed):
     basis = np.linalg.qr(terms - terms.mean(axis=0))[0]
     logits = rng.normal(-3, 2, (300, 1)) + rng.normal(0, 8, (300, 3)) @ basis.T
     G = np.where(rng.uniform(size=logits.shape) < 0.1, -1, rng.binomial(2, expit(logits)))
-    beta, likelihood = regress(G.astype(np.int8), basis)
+    beta, likelihood = regress(G.astype(np.int8), basis.T)
     X = np.column_stack([np.ones(50), basis])
     pi, rest = expit(beta @ X.T), expit(-beta @ X.T)
     # The log-likelihood is concave, so no slope means the top.
@@ -171,7 +169,7 @@ def test_fixed_differences_fall_back_on_components():
 def test_a_wrong_code_is_named(G, code):
     table = frame(G).astype(type(code))
     table.loc["rs5", "person3"] = code
-    with pytest.raises(ValueError, match=f"code {code} at row 'rs5', column 'person3'"):
+    with pytest.raises(ValueError, match=rf"{code}\)? at row 'rs5', column 'person3'"):
         lk.lfa(table, 2)
 
 

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
 import lecturekit as lk
+from benchmarks.calibration.rank_and_counts import RANKS, chosen_ranks
 from lecturekit.latent.tracy_widom_law import tracy_widom_tail
 
 
@@ -55,6 +56,11 @@ class TestRank:
         # The 99.9th percentile of Binomial(200, 0.05).
         assert np.count_nonzero(found) <= 21
 
+    @pytest.mark.parametrize("spread", [np.linspace(1, 1.5, 20), np.r_[5, np.ones(19)]])
+    def test_noise_with_unequal_columns_rarely_has_a_component(self, method, spread):
+        noise = np.random.default_rng(0).normal(size=(40, 500, 20)) * spread
+        assert np.count_nonzero([method(Y).r for Y in noise]) <= 4
+
     @pytest.mark.parametrize("r", [1, 2, 4])
     def test_planted_components_are_found(self, method, r):
         studies = [lk.simulate.latent_study(400, r=r, null_share=0.2, rng=k) for k in range(5)]
@@ -71,3 +77,14 @@ class TestRank:
 def test_too_few_rounds_to_find_anything_is_an_error():
     with pytest.raises(ValueError, match="at least 19"):
         lk.parallel_analysis(np.eye(5), B=10)
+
+
+@pytest.mark.parametrize("name", [name for name, (_, r, _) in RANKS.items() if r == 0])
+def test_parallel_analysis_rarely_finds_components_in_noise(name):
+    # The full table holds the limit of 10%. Of 12 sets, 4 is the 99.5th percentile at that rate.
+    assert np.count_nonzero(chosen_ranks(name, 12)) <= 4
+
+
+@pytest.mark.parametrize("name", [name for name, (_, r, _) in RANKS.items() if r > 0])
+def test_parallel_analysis_misses_no_real_component(name):
+    assert chosen_ranks(name, 5).min() >= RANKS[name][1]

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import lecturekit as lk
-from lecturekit import progress
+from lecturekit import rounds
 
 Y = lk.simulate.latent_study(600, 12, null_share=0.7, rng=0).Y
 G = np.random.default_rng(0).binomial(2, 0.4, size=(200, 30))
@@ -52,7 +52,7 @@ def test_a_dask_cluster():
 def test_the_bar_appears_after_a_second_and_loses_nothing(monkeypatch):
     clock, bars = iter(np.arange(100) * 0.4), []
     monkeypatch.delenv("TQDM_DISABLE")
-    monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(rounds, "monotonic", lambda: next(clock))
     monkeypatch.setattr("tqdm.auto.tqdm", lambda items, **how: bars.append(how["initial"]) or items)
-    assert list(progress.progress(range(8), 8, "work")) == list(range(8))
+    assert list(rounds.progress(range(8), 8, "work")) == list(range(8))
     assert bars == [3]

@@ -172,6 +172,7 @@ def test_the_filter_applies_every_limit_given():
     assert kept(fdr=0.05) == set(X.columns[result.qvalues <= 0.05]) < kept(pvalue=0.05)
     assert kept(fdr=0.05, n_features_to_select=100) == kept(fdr=0.05)
     assert kept(fdr=0.05, n_features_to_select=10) == kept()
+    assert kept(test=5) == set(result.pvalues.nsmallest(5).index)
     assert kept(pvalue=1e-30) == set()
 
 

@@ -116,3 +116,24 @@ def test_labels_and_groups():
 def test_bad_pvalues_are_explained(p, words):
     with pytest.raises(ValueError, match=words):
         lk.qvalues(p)
+
+
+@pytest.mark.parametrize("function", [lk.qvalues, lk.local_fdr, lk.pip])
+def test_a_missing_pvalue_keeps_its_place(function):
+    p = np.random.default_rng(0).random(50) ** 2
+    found = function(pd.Series(np.insert(p, 7, np.nan), dtype="Float64"))
+    assert found.index[found.isna()].tolist() == [7]
+    assert_allclose(found.dropna(), function(p))
+    assert lk.pi0(np.r_[np.nan, p]) == lk.pi0(p)
+
+
+@pytest.mark.parametrize(("m", "top"), [(600, 0.54), (600, 0.8), (5000, 0.96)])
+def test_a_list_cut_off_at_the_top_is_not_all_discoveries(m, top):
+    with pytest.warns(UserWarning, match="large p-values are missing"):
+        assert lk.qvalues(np.linspace(0.001, top, m)).min() > 0.1
+
+
+def test_a_summary_says_why_q_can_be_below_p():
+    Y = np.random.default_rng(0).normal(size=(500, 10))
+    assert "q can be below p" in repr(lk.linear_test(Y + 0.4 * np.arange(10), np.arange(10)))
+    assert "below p" not in repr(lk.linear_test(Y, np.arange(10)))
