@@ -180,9 +180,10 @@ class Stepwise(Selector):
         if estimator is None:
             (X, _, scale), estimator = standardise(X), LinearRegression()
             if self.classes_ is not None:
-                # A strong penalty keeps noise from separating the classes. It also gives copies of
-                # a feature a slight gain for sharing its coefficient, which tol=0 would accept.
-                estimator = LogisticRegression(C=3 if self._tests_luck else 100, max_iter=1000)
+                # With under ten rows a feature, only a penalty keeps noise from separating the
+                # classes. Elsewhere it would just reward copies for sharing a coefficient.
+                is_wide = self._tests_luck and len(X) < 10 * X.shape[1]
+                estimator = LogisticRegression(C=3 if is_wide else 100, max_iter=1000)
                 scoring = scoring or "neg_log_loss"
         scoring = scoring or usual_scoring(estimator, y, folds)
         if scoring == "AUC":
