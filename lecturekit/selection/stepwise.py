@@ -264,7 +264,7 @@ class BackwardElimination(Stepwise):
     rule : {"best", "first"}
         "best" tries every removal and makes the least harmful. "first", the lecture's rule, goes
         round the columns and drops each that does not hurt; it is cheaper, but depends on their
-        order.
+        order. It makes no shuffles, so ``tol="auto"`` means 0.
 
     Attributes
     ----------
@@ -305,6 +305,10 @@ class BackwardElimination(Stepwise):
         )
         self.rule = rule
 
+    @property
+    def _tests_luck(self) -> bool:
+        return self.rule == "best" and super()._tests_luck
+
     def _start(self, validation: CrossValidation, size: int) -> Array:
         check_choice(self.rule, "rule", ("best", "first"))
         p, rows = self.n_features_in_, min(len(train) for train, _ in validation.folds)
@@ -314,7 +318,7 @@ class BackwardElimination(Stepwise):
         if p * (p - size) > MOST_TRIALS:
             raise ValueError(
                 f"Removing up to {p - size:,} of {p:,} features one at a time would take days. "
-                "Filter X first, use ForwardSelection, or leave tol and n_features_to_select out."
+                "Filter X first, use ForwardSelection, or keep the default settings."
             )
         return np.ones(p, dtype=bool)
 

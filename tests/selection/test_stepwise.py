@@ -223,7 +223,7 @@ def test_the_lectures_rule_equals_a_plain_loop_and_depends_on_order():
         for j in before:
             rest = [k for k in kept if k != j]
             kept = rest if score(rest) >= score(kept) else kept
-    search = lk.BackwardElimination(tol=0, rule="first", cv=FOLDS)
+    search = lk.BackwardElimination(rule="first", cv=FOLDS)
     assert search.fit(X, y).get_support(indices=True).tolist() == kept
 
     assert search.fit(X[:, [0, 0]], y).get_support().tolist() == [False, True]
