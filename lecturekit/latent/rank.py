@@ -1,12 +1,14 @@
 """How many components are more than noise? Parallel analysis and the Tracy-Widom test."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from lecturekit.arrays import Array, Data, Seed, row_squares, unit_rows
+from lecturekit.arrays import Array, Data, Seed, residuals, row_squares, unit_rows
 from lecturekit.inputs import as_matrix, check_count, check_share, require_memory
-from lecturekit.latent.pca import NO_COVARIATES, prepare_rows
+from lecturekit.latent.pca import NO_COVARIATES, leading_svd, prepare_rows
 from lecturekit.latent.tracy_widom_law import tracy_widom_critical, tracy_widom_tail
 from lecturekit.resampling.shuffles import (
     choose_shuffle,
@@ -80,9 +82,9 @@ def parallel_analysis(
     scale
         Standardise the rows first.
     shuffle : {"auto", "permute", "signs"}
-        As for :func:`jackstraw_pca`. Permuting would take a noisy column for a component, so
-        "auto" flips signs if the columns differ in spread. If a real component then ranks below
-        a noisy column, ``r`` counts both, so that the top ``r`` components hold the real one.
+        Permuting takes a noisy column for a component. With "signs", a component must also stand
+        out from copies whose signs are flipped, and "auto" asks that if the columns differ in
+        spread. If a real component ranks below a noisy column, ``r`` counts both.
 
     Examples
     --------
@@ -91,50 +93,73 @@ def parallel_analysis(
     >>> lk.parallel_analysis(study.Y, rng=0).r
     2
     """
-    data = as_matrix(Y, "Y")
+    data, rng = as_matrix(Y, "Y"), np.random.default_rng(rng)
     known = covariate_basis(covariates, data)
     Y, _ = prepare_rows(data.values, scale, known)
-    shuffler, count = choose_shuffle(Y, shuffle, known), min(len(Y), Y.shape[1] - 1 - len(known))
     fewest = int(np.ceil(1 / check_share(level, "level") - 1 - 1e-9))
     check_count(B, "B", fewest, why=f"With fewer rounds no p-value can reach {level:g}.")
-    require_memory(16 * B * count, f"Keeping the variances of {B:,} rounds", "Lower B.")
+    require_memory(16 * B * min(Y.shape), f"Keeping the variances of {B:,} rounds", "Lower B.")
 
-    # 1. Find each component's share of the variance.
-    def shares(Y: Array) -> Array:
-        variances = np.linalg.eigvalsh(Y.T @ Y if len(Y) > Y.shape[1] else Y @ Y.T)[::-1]
-        return np.maximum(variances[:count], 0) / variances.sum()
+    def in_copies(copy: Callable[[np.random.Generator], Array]) -> Array:
+        rounds = repeat(
+            lambda rng: _variances(copy(rng)), B, rng, n_jobs, "Parallel analysis", Y.size
+        )
+        return np.array(rounds)[:, : len(observed)]
 
-    observed = shares(Y)
+    # 1. Find the variance of each component.
+    observed = _variances(Y)[: Y.shape[1] - 1 - len(known)]
+    # 2. Do the same B times, with every row permuted within itself.
+    null = in_copies(partial(choose_shuffle(Y, "permute", known).apply, Y))
+    p = _pvalues(observed, null)
+    # 3. A noisy column passes that test too. So if the columns differ in spread, ask of each
+    # component in turn whether copies that keep the columns' spreads reach it.
+    r = 0 if choose_shuffle(Y, shuffle, known).name == "signs" else len(p)
+    while r < len(p) and p[r] <= level:
+        copies = in_copies(_flipped_copies(Y, known, r))[:, : len(p) - r]
+        more, p_more = _count_beyond_columns(observed[r:], copies, level)
+        if not more:
+            p[r:], null[:, r:] = np.maximum(p[r:], p_more), np.maximum(null[:, r:], copies)
+        r += more
 
-    # 2. Do the same B times, with every row shuffled within itself.
-    def one_round(rng: np.random.Generator) -> Array:
-        copy = shuffler.apply(Y, rng)
-        if shuffler.name == "signs":
-            # With thousands of rows, even a slight change in the columns' spreads would show.
-            copy = unit_rows(copy.T).T * np.linalg.norm(Y, axis=0)
-        return shares(copy)
-
-    label = "Parallel analysis"
-    null = np.array(repeat(one_round, B, rng, n_jobs, label, Y.size))
-
-    # 3. Count the leading components whose shares the shuffled data rarely reach.
-    p = (1 + np.sum(null >= observed - 1e-12, axis=0)) / (1 + B)
-    if shuffler.name == "signs":
-        p[:LOOK_AHEAD] = _behind_noisy_columns(observed[:LOOK_AHEAD], null[:, :LOOK_AHEAD])
-    p = np.maximum.accumulate(p)
-    return Rank(label, int(np.sum(p <= level)), p, observed, np.quantile(null, 1 - level, axis=0))
+    shares, threshold = (
+        observed / observed.sum(),
+        np.quantile(null, 1 - level, axis=0) / observed.sum(),
+    )
+    return Rank("Parallel analysis", int(np.sum(p <= level)), p, shares, threshold)
 
 
-def _behind_noisy_columns(observed: Array, null: Array) -> Array:
-    """For each component, a p-value for it or a later one being real.
+def _variances(Y: Array) -> Array:
+    return np.maximum(np.linalg.eigvalsh(Y.T @ Y if len(Y) > Y.shape[1] else Y @ Y.T)[::-1], 0)
 
-    A very noisy column can be PC1, in the shuffled data too. The count would stop there, and miss
-    a real PC2. Looking past it gives chance many tries, so the copies get their best try as well.
+
+def _pvalues(observed: Array, null: Array) -> Array:
+    """One for each component, made non-decreasing."""
+    reached = np.sum(null >= observed - 1e-12 * observed[0], axis=0)
+    return np.maximum.accumulate((1 + reached) / (1 + len(null)))
+
+
+def _flipped_copies(Y: Array, known: Array, r: int) -> Callable[[np.random.Generator], Array]:
+    """A maker of copies of what the top ``r`` components leave, with signs flipped."""
+    known = np.vstack([known, leading_svd(Y, r + 1)[1][:r]])
+    rest = residuals(Y, known)
+    flip, sizes = choose_shuffle(rest, "signs", known).apply, np.linalg.norm(rest, axis=0)
+    # With thousands of rows, even a slight change in the size of a column would show.
+    return lambda rng: unit_rows(flip(rest, rng).T).T * sizes
+
+
+def _count_beyond_columns(observed: Array, null: Array, level: float) -> tuple[int, float]:
+    """How many components to add, and a p-value for there being any.
+
+    A very noisy column can be PC1, in the copies too, with a real component behind it. Looking at
+    the first few gives chance several tries, so each copy gets its best try as well.
     """
-    shares = np.vstack([observed, null])
-    z = (shares - shares.mean(axis=0)) / (shares.std(axis=0) + 1e-12)
-    best_from_here = np.maximum.accumulate(z[0, ::-1])[::-1]
-    return np.mean(z.max(axis=1)[:, None] >= best_from_here, axis=0)
+    variances = np.vstack([observed, null])[:, :LOOK_AHEAD]
+    z = (variances - variances.mean(axis=0)) / (variances.std(axis=0) + 1e-12 * observed[0])
+    p = np.mean(z.max(axis=1)[:, None] >= z[0], axis=0)
+    if p.min() > level:
+        return 0, p.min()
+    # Take those that beat even the copies' PC1, or else all up to the first real one.
+    return int(np.sum(observed > null[:, 0].max())) or int(np.argmax(p <= level)) + 1, p.min()
 
 
 @one_thread()
