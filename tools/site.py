@@ -42,10 +42,11 @@ AREAS = {
     "latent": "Latent variables",
     "jackstraw": "The jackstraw",
     "files": "Your own files",
+    "counts": "Sequencing counts",
     "datasets": "Data sets",
     "simulate": "Simulations",
     "plots": "Plots",
-    "explore": "Explorers",
+    "lessons": "Explorers",
     "classroom": "Exercises and quizzes",
 }
 FRONT_DOOR = """<!doctype html><title>lecturekit</title>

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,12 @@ class Exercise:
 def exercise(id: str, title: str, *, hints: Sequence[str]) -> Callable[[Test], Exercise]:
     """Declare ``test(answer, rng)``, which draws fresh inputs and raises :class:`Wrong`."""
     return lambda test: Exercise(id, title, hints, test)
+
+
+def lessons_with(part: str) -> list[str]:
+    """The numbers of the lessons whose folder has this file, such as "quiz.toml"."""
+    folders = files("lecturekit.lessons").iterdir()
+    return sorted(each.name.removeprefix("lesson") for each in folders if (each / part).is_file())
 
 
 def lessons_with_exercises() -> list[str]:

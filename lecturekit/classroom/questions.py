@@ -10,6 +10,7 @@ from zlib import crc32
 
 import ipywidgets as widgets
 
+from lecturekit.classroom.exercises import lessons_with
 from lecturekit.classroom.feedback import callout
 from lecturekit.summary import plain_html
 
@@ -78,10 +79,9 @@ class Quiz:
 
 def quiz(lesson: str | int) -> Quiz:
     """The quiz of a lesson, such as "08"."""
-    folder = files("lecturekit.classroom") / "quizzes"
-    source = folder / f"lesson{str(lesson).zfill(2)}.toml"
+    source = files("lecturekit.lessons") / f"lesson{str(lesson).zfill(2)}" / "quiz.toml"
     if not source.is_file():
-        known = sorted(file.name[6:8] for file in folder.iterdir())
+        known = lessons_with("quiz.toml")
         raise ValueError(f"There is no quiz for lesson {lesson!r}. Choose from {', '.join(known)}.")
     questions = []
     for entry in tomllib.loads(source.read_text(encoding="utf-8"))["question"]:

@@ -1,18 +1,17 @@
 """Every control of every explorer draws at both ends, and changes the picture."""
 
-import importlib
-import pkgutil
+from importlib import import_module
 
 import pytest
 
 import lecturekit as lk
-from lecturekit.explore.widget import Choice, Slider, explorer
+from lecturekit.classroom.exercises import lessons_with
+from lecturekit.classroom.explorer import Choice, Slider, explorer
 
 EXPLORERS = [
-    (module.name, name)
-    for module in pkgutil.iter_modules(lk.explore.__path__)
-    if module.name.startswith("lesson")
-    for name, value in vars(importlib.import_module(f"lecturekit.explore.{module.name}")).items()
+    (f"lesson{lesson}", name)
+    for lesson in lessons_with("explorers.py")
+    for name, value in vars(import_module(f"lecturekit.lessons.lesson{lesson}.explorers")).items()
     if getattr(getattr(value, "__code__", None), "co_name", "") == "open_explorer"
 ]
 

@@ -1,5 +1,0 @@
-"""The explorers of the lessons: live with a kernel, a picture without."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Lesson 00's explorers and quiz."""

@@ -1,0 +1,1 @@
+"""Lesson 08's explorers, checks and quiz."""

@@ -1,0 +1,1 @@
+"""Lesson 10's explorers, checks and quiz."""

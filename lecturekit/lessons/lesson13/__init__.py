@@ -1,0 +1,1 @@
+"""Lesson 13's explorers, checks and quiz."""

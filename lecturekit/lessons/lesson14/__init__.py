@@ -1,0 +1,1 @@
+"""Lesson 14's explorers, checks and quiz."""

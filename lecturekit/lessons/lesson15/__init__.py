@@ -1,0 +1,1 @@
+"""Lesson 15's explorers, checks and quiz."""
