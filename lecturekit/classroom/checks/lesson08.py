@@ -98,10 +98,12 @@ def _f_on_pc1(rows: Array, matrices: Array) -> Array:
 
 def _find(values: Array, possible: Array) -> Array:
     """The place of each value in the flattened ``possible``, or −1 where it is not there."""
+    # A huge F has few exact digits, so compare 1 − R², which F stands for.
+    values, possible = 2 / (2 + values), 2 / (2 + possible)
     order = np.argsort(possible, axis=None)
     ordered = possible.ravel()[order]
     nearest = np.searchsorted((ordered[1:] + ordered[:-1]) / 2, values)
-    return np.where(np.isclose(values, ordered[nearest], rtol=1e-6), order[nearest], -1)
+    return np.where(np.abs(values - ordered[nearest]) < 1e-8, order[nearest], -1)
 
 
 def _all_rounds(Y: Array, s: int) -> tuple[Array, ...]:
@@ -160,16 +162,16 @@ def null_distribution(answer: Any, rng: Generator) -> None:
     alone = np.mean(partner == 0)
     expect(own.any() or partner.any(), NOT_SHUFFLED)
     expect(alone < 0.9, "Your rounds shuffle one row at a time. Shuffle s rows together.")
-    expect(
-        len(np.unique(partner)) == len(ORDERS),
-        "Some orders of a row never occur. Shuffle at random, and afresh in every round.",
-    )
-    expect(alone < 0.18, "A round sometimes draws one row twice. Choose rows with replace=False.")
     # One order for two rows looks the same as none for them, and its reverse for the third.
     expect(
         np.mean((own == partner) | (own == 0)) < 0.5,
         "The rows of a round share one new order. Give each its own.",
     )
+    expect(
+        len(np.unique(partner)) == len(ORDERS),
+        "Some orders of a row never occur. Shuffle at random, and afresh in every round.",
+    )
+    expect(alone < 0.18, "A round sometimes draws one row twice. Choose rows with replace=False.")
     scored = np.array([_follow_rounds(answer, Y, 1, 2, rng)[0] for _ in range(60)])
     expect(
         len(np.unique(scored)) == len(Y),
