@@ -16,7 +16,7 @@ from typing import Any
 import nbformat
 
 import lecturekit as lk
-from lecturekit.classroom.exercises import lessons_with_exercises
+from lecturekit.classroom.exercises import lessons_with
 from tools.derive import is_worked_answer
 
 ROOT = Path(__file__).parents[1]
@@ -155,4 +155,4 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=2, help="how often to check each mutant")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    report([n.zfill(2) for n in options.lessons] or lessons_with_exercises(), options.seeds)
+    report([n.zfill(2) for n in options.lessons] or lessons_with("checks.py"), options.seeds)

@@ -1,7 +1,6 @@
 """Declare an exercise, and say what is wrong with an answer to it."""
 
 import importlib
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -10,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from lecturekit.arrays import Array
-from lecturekit.classroom import checks
 
 Test = Callable[[Any, np.random.Generator], None]
 
@@ -44,18 +42,11 @@ def lessons_with(part: str) -> list[str]:
     return sorted(each.name.removeprefix("lesson") for each in folders if (each / part).is_file())
 
 
-def lessons_with_exercises() -> list[str]:
-    """Lesson numbers, such as "08"."""
-    return sorted(
-        found.name.removeprefix("lesson") for found in pkgutil.iter_modules(checks.__path__)
-    )
-
-
 def exercises_of(lesson: str) -> dict[str, Exercise]:
     """The exercises of one lesson by id, in order."""
-    if lesson not in lessons_with_exercises():
+    if lesson not in lessons_with("checks.py"):
         return {}
-    module = importlib.import_module(f"{checks.__name__}.lesson{lesson}")
+    module = importlib.import_module(f"lecturekit.lessons.lesson{lesson}.checks")
     return {found.id: found for found in vars(module).values() if isinstance(found, Exercise)}
 
 

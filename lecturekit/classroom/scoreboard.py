@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lecturekit.classroom.exercises import exercises_of, lessons_with_exercises
+from lecturekit.classroom.exercises import exercises_of, lessons_with
 from lecturekit.classroom.folders import course_folder
 from lecturekit.summary import Summarised, Summary
 
@@ -54,7 +54,7 @@ def status(folder: str | Path | None = None) -> Scoreboard:
     folder : path, optional
         The course folder. By default, the one that you are working in.
     """
-    return _scoreboard(course_folder(folder), lessons_with_exercises())
+    return _scoreboard(course_folder(folder), lessons_with("checks.py"))
 
 
 def note_progress(id: str, verdict: str) -> str:

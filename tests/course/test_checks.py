@@ -14,13 +14,13 @@ from pathlib import Path
 import pytest
 
 import lecturekit as lk
-from lecturekit.classroom.exercises import exercises_of, lessons_with_exercises
+from lecturekit.classroom.exercises import exercises_of, lessons_with
 from tools.mutate import notebook_code
 
 ROOT = Path(__file__).parents[2]
 SEEDS = range(int(os.environ.get("CHECK_SEEDS", "10")))
 every_exercise = pytest.mark.parametrize(
-    "id", [id for lesson in lessons_with_exercises() for id in exercises_of(lesson)]
+    "id", [id for lesson in lessons_with("checks.py") for id in exercises_of(lesson)]
 )
 pytestmark = pytest.mark.filterwarnings("ignore")
 

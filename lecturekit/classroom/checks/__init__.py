@@ -1,1 +1,0 @@
-"""The answer checks, one module for each lesson."""
