@@ -55,6 +55,16 @@ def test_intervals_equal_scipys_on_the_same_replicates(statistic):
         assert np.ptp(places, axis=0).max() <= 1
 
 
+def test_the_normal_interval_subtracts_the_bias():
+    # The plug-in variance of n values is too small by 1/n of itself, in resamples as in samples.
+    few = x[:5]
+    result = lk.bootstrap(few, np.var, B=39_999, rng=0)
+    low, high = result.interval(method="normal")
+    assert result.bias == pytest.approx(-few.var() / 5, rel=0.05)
+    assert (low + high) / 2 == pytest.approx(few.var() * 6 / 5, rel=0.01)
+    assert (high - low) / 2 == pytest.approx(1.959964 * result.replicates.std(ddof=1))
+
+
 def test_coverage_is_near_its_level_for_a_normal_mean_and_short_for_a_skewed_one():
     assert coverage("mean, normal", 100, 500, B=399).between(0.915, 0.975).all()
     skewed = coverage("mean, log-normal", 20, 500, B=399)
