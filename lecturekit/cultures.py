@@ -2,23 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
 from math import comb
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone, is_classifier
+from sklearn.model_selection import KFold, StratifiedKFold, StratifiedShuffleSplit
+from sklearn.utils.class_weight import compute_sample_weight
 
 from lecturekit.arrays import Array, Data, Seed, centre_rows, magnitude, unit_rows
 from lecturekit.inputs import aligned, as_matrix, as_numbers, check_count, require_memory
-from lecturekit.resampling.draws import draw_rows
-from lecturekit.resampling.rounds import batch_size, run_rounds
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.rounds import one_thread, repeat
+from lecturekit.selection.learners import columns_of, has_steps, table_for
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["Occam", "Rashomon", "bellman", "occam", "rashomon"]
 
@@ -27,8 +25,10 @@ JITTER = 1e-11
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Rashomon(Summarised):
+class Rashomon(Plotted):
     """Every linear model of one size, and which of them fitted each resample best.
+
+    ``plot()`` draws each winner's features, and the winners' errors among those of all models.
 
     Attributes
     ----------
@@ -44,12 +44,7 @@ class Rashomon(Summarised):
     models: pd.DataFrame
     winners: Array
     chosen: pd.DataFrame
-
-    def plot(self) -> "Figure":
-        """The features of each resample's winner, and the winners' errors among all models."""
-        from lecturekit import plots
-
-        return plots.rashomon(self)
+    _figure = "rashomon"
 
     def _summary(self) -> Summary:
         won = self.models[self.models["wins"] > 0]
@@ -96,20 +91,22 @@ def rashomon(
     size = check_count(size, "size", 1, most, f"X has {p} features and {n} observations.")
     need = 24 * comb(p, size) * (size + 3) ** 2
     require_memory(need, f"Trying all {comb(p, size):,} sets", "Lower size, or filter X first.")
-    subsets = np.array(list(combinations(range(p), size)))
-    generator = np.random.default_rng(rng)
-
-    unit = magnitude(y)
+    B, rng, unit = check_count(B, "B"), np.random.default_rng(rng), magnitude(y)
     data = np.column_stack([unit_rows(centre_rows(table.values.T)).T, y / unit])
-    errors = unit * _cross_validated_errors(data, subsets, generator.permutation(n) % cv)
-    order = np.argsort(errors, kind="stable")
-    subsets, errors = subsets[order], errors[order]
 
-    work, batch = partial(_best_subsets, data, subsets), batch_size(data.size + subsets.size * size)
-    B = check_count(B, "B")
-    rounds = run_rounds(work, B, batch=batch, rng=generator, n_jobs=n_jobs, label="resamples")
-    winners = np.concatenate(list(rounds))
+    # Step 1: list every set of features, in order of cross-validated error.
+    subsets = np.array(list(combinations(range(p), size)))
+    errors = unit * _cross_validated_errors(data, subsets, rng.permutation(n) % cv)
+    subsets, errors = subsets[np.argsort(errors, kind="stable")], np.sort(errors)
 
+    # Step 2: draw rows with replacement, and find the set that fits them best.
+    def winner(rng: np.random.Generator) -> np.intp:
+        resample = centre_rows(rng.choice(data, n).T).T
+        return _squared_misses(resample, resample, subsets).argmin()
+
+    # Step 3: repeat B times, and count each set's wins.
+    numbers = data.size + subsets.size * size
+    winners = np.array(repeat(winner, B, rng, n_jobs, "resamples", numbers))
     names = list(range(p) if table.columns is None else table.columns)
     features = [tuple(names[j] for j in subset) for subset in subsets]
     wins = np.bincount(winners, minlength=len(subsets)) / B
@@ -118,34 +115,30 @@ def rashomon(
     return Rashomon(models, winners, chosen)
 
 
-def _fit_subsets(products: Array, subsets: Array) -> tuple[Array, Array]:
-    """From centred cross-products with y last: each subset's coefficients, and its Xᵀy."""
-    XtX, Xty = products[..., subsets[:, :, None], subsets[:, None, :]], products[..., subsets, -1]
-    return np.linalg.solve(XtX + JITTER * np.eye(subsets.shape[1]), Xty[..., None])[..., 0], Xty
+def _squared_misses(train: Array, test: Array, subsets: Array) -> Array:
+    """Fit each subset to ``train``, and sum its squared misses on ``test``. y is the last column.
 
-
-def _best_subsets(data: Array, subsets: Array, rounds: int, rng: np.random.Generator) -> Array:
-    resamples = centre_rows(data[draw_rows(len(data), rounds, rng)].mT)
-    coefficients, Xty = _fit_subsets(resamples @ resamples.mT, subsets)
-    return (coefficients * Xty).sum(axis=-1).argmax(axis=-1)
+    Least squares needs only the columns' cross-products, which all the subsets share.
+    """
+    rows, columns = subsets[:, :, None], subsets[:, None, :]
+    fit, score = train.T @ train, test.T @ test
+    b = np.linalg.solve(fit[rows, columns] + JITTER * np.eye(subsets.shape[1]), fit[rows, -1])
+    return score[-1, -1] + np.sum(b * (score[rows, columns] @ b - 2 * score[rows, -1]), axis=(1, 2))
 
 
 def _cross_validated_errors(data: Array, subsets: Array, folds: Array) -> Array:
     squares = np.zeros(len(subsets))
-    with_y = np.column_stack([subsets, np.full(len(subsets), -1)])
     for fold in np.unique(folds):
         centred = data - data[folds != fold].mean(axis=0)
-        train, held_out = centred[folds != fold], centred[folds == fold]
-        coefficients, _ = _fit_subsets(train.T @ train, subsets)
-        w = np.column_stack([coefficients, -np.ones(len(subsets))])  # a residual is w · (x, y)
-        products = (held_out.T @ held_out)[with_y[:, :, None], with_y[:, None, :]]
-        squares += np.einsum("si,sij,sj->s", w, products, w)
+        squares += _squared_misses(centred[folds != fold], centred[folds == fold], subsets)
     return np.sqrt(squares.clip(min=0) / len(data))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Occam(Summarised):
+class Occam(Plotted):
     """Error against complexity.
+
+    ``plot()`` draws the training and validation errors.
 
     Attributes
     ----------
@@ -159,12 +152,7 @@ class Occam(Summarised):
     errors: pd.DataFrame
     best: Any
     simplest: Any
-
-    def plot(self) -> "Figure":
-        """The training and validation errors."""
-        from lecturekit import plots
-
-        return plots.occam(self)
+    _figure = "occam"
 
     def _summary(self) -> Summary:
         facts = {"Best": str(self.best), "Simplest within one standard error": str(self.simplest)}
@@ -197,16 +185,16 @@ def occam(
     >>> lk.occam(tree, data.X, data.y, "max_leaf_nodes", [2, 6, 200], rng=0).best
     6
     """
-    from sklearn.base import clone, is_classifier
-    from sklearn.model_selection import KFold, StratifiedKFold
-
     X, y = _read_problem(X, y, model)
     if not (values := list(values)):
         raise ValueError("values must hold at least one setting of the parameter.")
     cv = check_count(cv, "cv", 2, len(y), "Each fold needs an observation.")
+
+    # Step 1: cut the rows into folds, which every value shares.
     splitter = StratifiedKFold if is_classifier(model) else KFold
     folds = list(splitter(cv, shuffle=True, random_state=_seed(rng)).split(X, y))
 
+    # Step 2: at each value, learn from all folds but one, and score the rows seen and unseen.
     losses = np.empty((len(values), cv, 2))
     for i, value in enumerate(values):
         for k, (train, held_out) in enumerate(folds):
@@ -214,6 +202,7 @@ def occam(
             each = _losses(fit.fit(X.take(train, axis=0), y[train]), X, y)
             losses[i, k] = each[train].mean(), each[held_out].mean()
 
+    # Step 3: find the best value, and the simplest that is within one standard error of it.
     training, validation = losses.mean(axis=1).T
     spread = losses[..., 1].std(axis=1, ddof=1) / np.sqrt(cv)
     best = validation.argmin()
@@ -258,22 +247,18 @@ def bellman(
     >>> errors["pooled"].idxmin().item()
     200
     """
-    from sklearn.base import clone, is_classifier
-    from sklearn.model_selection import StratifiedShuffleSplit
-
-    from lecturekit.selection.learners import columns_of
-
     if not (isinstance(models, Mapping) and models and all(map(is_classifier, models.values()))):
-        raise ValueError(
-            'models must name classifiers, as in {"forest": RandomForestClassifier()}.'
-        )
+        raise ValueError('models must name classifiers, as in {"Bayes": GaussianNB()}.')
     X, y = _read_problem(X, y, *models.values())
     (n, p), classes = X.shape, len(np.unique(y))
     counts = [check_count(d, "dimensions", 1, p, f"X has {p} features.") for d in dimensions]
     n_train = check_count(n_train, "n_train", classes, n - classes, "Both parts need each class.")
     repeats = check_count(repeats, "repeats")
+
+    # Step 1: split the rows at random, several times.
     splits = StratifiedShuffleSplit(repeats, train_size=n_train, random_state=_seed(rng))
 
+    # Step 2: let each model learn from the first d features, and score it on the unseen rows.
     errors = np.zeros((len(counts), len(models)))
     for train, test in splits.split(X, y):
         for i, d in enumerate(counts):
@@ -286,13 +271,10 @@ def bellman(
 
 def _losses(fit: Any, X: Data, y: Array) -> Array:
     """Each row's squared error, or its mistake weighted so that all classes count equally."""
-    from sklearn.base import is_classifier
-
     predicted = np.ravel(fit.predict(X.copy()))
-    if not is_classifier(fit):
-        return (predicted - y) ** 2
-    _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-    return (predicted != y) * sizes.mean() / sizes[codes]
+    if is_classifier(fit):
+        return (predicted != y) * compute_sample_weight("balanced", y)
+    return (predicted - y) ** 2
 
 
 def _seed(rng: Seed) -> int:
@@ -300,10 +282,6 @@ def _seed(rng: Seed) -> int:
 
 
 def _read_problem(X: Data, y: Data, *models: Any) -> tuple[Data, Array]:
-    from sklearn.base import is_classifier
-
-    from lecturekit.selection.learners import has_steps, table_for
-
     X, table = table_for(X, *models)
     X = X if any(map(has_steps, models)) else table.values  # Only a pipeline needs the names.
     y = aligned(y, "y", table.rows, len(table.values), "X")

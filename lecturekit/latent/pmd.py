@@ -3,23 +3,29 @@
 import warnings
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.optimize import brentq
 
 from lecturekit.arrays import Array, Data, row_squares
-from lecturekit.inputs import Matrix, as_matrix, check_count, labelled
-from lecturekit.latent.pca import PCA, component_names, fix_signs, leading_svd, prepare_rows
+from lecturekit.inputs import as_matrix, check_count, labelled
+from lecturekit.latent.pca import (
+    PCA,
+    component_names,
+    fix_signs,
+    labelled_components,
+    leading_svd,
+    prepare_rows,
+)
+from lecturekit.rounds import one_thread
 from lecturekit.summary import Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 __all__ = ["PMD", "pmd", "sparse_pca"]
 
 #: The default bound, as a share of the largest L1 norm that a unit vector can have.
 DEFAULT_SHARE = 0.4
+#: Entries that differ by less than this share of the largest are tied.
+TIE = 1e-12
 TOLERANCE = 1e-8
 MAX_ITERATIONS = 2000
 
@@ -27,6 +33,8 @@ MAX_ITERATIONS = 2000
 @dataclass(frozen=True, repr=False, eq=False)
 class PMD(PCA):
     """Sparse components; ``loadings @ components`` approximates the centred data.
+
+    ``plot()`` draws the loadings of the first components.
 
     Attributes
     ----------
@@ -38,11 +46,7 @@ class PMD(PCA):
         Each d, and the share of the total variance that subtracting d·uvᵀ removes.
     """
 
-    def plot(self) -> "Figure":
-        """The loadings of the first components."""
-        from lecturekit import plots
-
-        return plots.sparse_loadings(self)
+    _figure = "sparse_loadings"
 
     def _summary(self) -> Summary:
         rows = np.count_nonzero(self.loadings, axis=0)
@@ -55,6 +59,7 @@ class PMD(PCA):
         return Summary(f"Sparse components of {m} rows and {n} columns", facts)
 
 
+@one_thread()
 def pmd(
     Y: Data, r: int = 1, *, c1: float | None = None, c2: float | None = None, scale: bool = False
 ) -> PMD:
@@ -82,7 +87,33 @@ def pmd(
     """
     data = as_matrix(Y, "Y")
     m, n = data.values.shape
-    return _decompose(data, r, _bound(c1, "c1", m, "rows"), _bound(c2, "c2", n, "columns"), scale)
+    c1, c2 = _bound(c1, "c1", m, "rows"), _bound(c2, "c2", n, "columns")
+    residual, unit = prepare_rows(data.values, scale)
+    why = f"{m} centred rows of {n} columns have no more components."
+    r = check_count(r, "r", 1, min(m, n - 1), why)
+    total = row_squares(residual).sum()
+    loadings, Vt, d, removed = np.zeros((m, r)), np.zeros((r, n)), np.zeros(r), np.zeros(r)
+
+    # Step 1: start from the singular vectors.
+    starts = leading_svd(residual, r)[1] @ residual.T
+    for k, start in enumerate(starts):
+        if row_squares(residual).sum() < 1e-24 * total:
+            break  # Only rounding error is left, so the remaining components are empty.
+        # Step 2: improve v and u in turn until they settle.
+        u, v = _alternate(residual, start, c1, c2)
+        # Step 3: subtract what they explain, and look for the next pair in the rest.
+        squares = (u @ u) * (v @ v)  # 1, unless tied entries share a tight bound
+        d[k] = u @ residual @ v / squares
+        loadings[:, k], Vt[k], removed[k] = d[k] * u, v, d[k] ** 2 * squares
+        residual[u != 0] -= np.outer(loadings[u != 0, k], v)
+
+    signs = np.sign(np.sum(fix_signs(Vt) * Vt, axis=1))
+    return PMD(  # Adding 0 turns −0 into 0.
+        components=labelled_components(signs[:, None] * Vt + 0, data, "SC"),
+        loadings=labelled(loadings * signs * unit + 0, data.rows, component_names(r, "SC")),
+        singular_values=d * unit,
+        variance_share=removed / total,
+    )
 
 
 def sparse_pca(Y: Data, r: int = 1, *, c: float | None = None, scale: bool = False) -> PMD:
@@ -106,41 +137,8 @@ def sparse_pca(Y: Data, r: int = 1, *, c: float | None = None, scale: bool = Fal
     array([ True,  True, False])
     """
     data = as_matrix(Y, "Y")
-    return _decompose(data, r, _bound(c, "c", len(data.values), "rows"), np.inf, scale)
-
-
-@one_thread()
-def _decompose(data: Matrix, r: int, c1: float, c2: float, scale: bool) -> PMD:
     m, n = data.values.shape
-    residual, unit = prepare_rows(data.values, scale)
-    why = f"{m} centred rows of {n} columns have no more components."
-    r = check_count(r, "r", 1, min(m, n - 1), why)
-    total = row_squares(residual).sum()
-    loadings, Vt, d, removed = np.zeros((m, r)), np.zeros((r, n)), np.zeros(r), np.zeros(r)
-
-    # 1. Start from the singular vectors.
-    starts = leading_svd(residual, r)[1] @ residual.T
-    for k, start in enumerate(starts):
-        if row_squares(residual).sum() < 1e-24 * total:
-            break  # Only rounding error is left, so the remaining components are empty.
-        # 2. Improve v and u in turn until they settle.
-        u, v = _alternate(residual, start, c1, c2)
-        # 3. Subtract what they explain, and look for the next pair in the rest.
-        squares = (u @ u) * (v @ v)  # 1, unless tied entries share a tight bound
-        d[k] = u @ residual @ v / squares
-        loadings[:, k], Vt[k], removed[k] = d[k] * u, v, d[k] ** 2 * squares
-        residual[u != 0] -= np.outer(loadings[u != 0, k], v)
-
-    signs = np.sign(np.sum(fix_signs(Vt) * Vt, axis=1))
-    names = component_names(r, "SC")
-    return PMD(  # Adding 0 turns −0 into 0.
-        components=labelled(
-            signs[:, None] * Vt + 0, None if data.rows is None else names, data.columns
-        ),
-        loadings=labelled(loadings * signs * unit + 0, data.rows, names),
-        singular_values=d * unit,
-        variance_share=removed / total,
-    )
+    return pmd(data, r, c1=_bound(c, "c", m, "rows"), c2=np.sqrt(n), scale=scale)
 
 
 def _alternate(Y: Array, u: Array, c1: float, c2: float) -> tuple[Array, Array]:
@@ -174,35 +172,26 @@ def _alternate(Y: Array, u: Array, c1: float, c2: float) -> tuple[Array, Array]:
         f"A sparse component was still changing after {MAX_ITERATIONS} iterations. "
         "Several fit about equally well, so do not rely on which rows it uses.",
         RuntimeWarning,
-        stacklevel=5,
+        stacklevel=4,
     )
     return u, v
 
 
 def bounded_direction(a: Array, c: float) -> Array:
     """The u that maximises uᵀa with ‖u‖₂ ≤ 1 and ‖u‖₁ ≤ c: ``a`` soft-thresholded and rescaled."""
-    size = np.abs(a)
-    length = np.linalg.norm(a)
-    if size.sum() <= c * length:
-        return a / length
     # Distances below the largest entry keep their digits when the top entries nearly tie.
-    gaps = 1 - size / size.max()
-    tied = gaps < 1e-12
-    if tied.sum() >= c**2:
-        return np.sign(a) * tied * c / tied.sum()
+    gaps = 1 - np.abs(a) / np.abs(a).max()
 
-    # With the k largest entries kept, ‖u‖₁ = c‖u‖₂ is a quadratic in the threshold. Find k as
-    # the first count whose norms pass the bound when the threshold sits at the next entry.
-    ordered = np.sort(gaps)
-    counts = np.arange(1, len(a) + 1)
-    means = ordered.cumsum() / counts
-    variances = np.maximum((ordered**2).cumsum() / counts - means**2, 0)
-    passes = (counts - c**2) * (np.append(ordered[1:], 1) - means) ** 2 > c**2 * variances
-    if not passes.any():  # The bound is met with no threshold, to within rounding.
-        return a / length
-    k = passes.argmax()
-    depth = means[k] + c * np.sqrt(variances[k] / (counts[k] - c**2))
-    u = np.sign(a) * np.maximum(depth - gaps, 0)
+    def excess(depth: float) -> float:
+        """How far ‖u‖₁ passes c, when the threshold lies ``depth`` below the largest entry."""
+        kept = np.maximum(depth - gaps, 0)
+        return kept.sum() / np.sqrt(kept @ kept) - c
+
+    if excess(1) <= 0:  # The bound is met with no threshold.
+        return a / np.linalg.norm(a)
+    if excess(TIE) >= 0:  # No threshold parts the largest entries, so they share the bound.
+        return np.sign(a) * (gaps < TIE) * c / np.sum(gaps < TIE)
+    u = np.sign(a) * np.maximum(brentq(excess, TIE, 1, xtol=TIE**2, maxiter=500) - gaps, 0)
     return u / np.linalg.norm(u)
 
 

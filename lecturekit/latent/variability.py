@@ -1,24 +1,20 @@
 """How much principal components change when the observations are resampled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import eye_array
 
-from lecturekit.arrays import Array, Data, Seed, centre_rows, row_squares, unit_rows
+from lecturekit.arrays import Array, Data, Seed, blocks, centre_rows, row_squares, unit_rows
 from lecturekit.inputs import as_matrix, check_count, check_share, labelled, require_memory
 from lecturekit.latent.pca import component_names, leading_svd, prepare_rows
-from lecturekit.resampling.draws import draw_rows, pick
-from lecturekit.resampling.estimates import Interval
-from lecturekit.resampling.intervals import percentile
-from lecturekit.resampling.rounds import batch_size, run_rounds
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.resampling.intervals import quantiles, tails
+from lecturekit.resampling.results import Interval
+from lecturekit.rounds import one_thread, repeat
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["PCAVariability", "pca_variability"]
 
@@ -27,8 +23,10 @@ SPARE = 2
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PCAVariability(Summarised):
+class PCAVariability(Plotted):
     """Bootstrapped principal components, matched to those of the data in sign and order.
+
+    ``plot()`` draws each component's share of variance, and how far it turns, over the resamples.
 
     Attributes
     ----------
@@ -47,27 +45,16 @@ class PCAVariability(Summarised):
     angles: pd.DataFrame
     swapped: pd.Series
     _coordinates: Array
-    _basis: Array | None
+    _basis: Data
+    _figure = "pca_variability"
 
     @one_thread()
     def interval(self, level: float = 0.95) -> Interval:
         """Percentile intervals for the entries of ``directions``."""
-        level = check_share(level, "level")
-        B, r, _ = self._coordinates.shape
-        ends, step = np.empty((2, len(self.directions), r)), batch_size(B)
-        for start in range(0, len(self.directions), step):
-            rows = slice(start, start + step)
-            for k, found in enumerate(self._coordinates.transpose(1, 0, 2)):
-                entries = found[:, rows] if self._basis is None else (self._basis[rows] @ found.T).T
-                ends[:, rows, k] = percentile(entries, level)
-        index = getattr(self.directions, "index", None)
-        return Interval(*(labelled(end, index, component_names(r)) for end in ends))
-
-    def plot(self) -> "Figure":
-        """Each component's share of variance, and how far it turns, over the resamples."""
-        from lecturekit import plots
-
-        return plots.pca_variability(self)
+        shares, rows = tails(check_share(level, "level")), getattr(self.directions, "index", None)
+        ends = np.hstack([quantiles(e, shares) for e in _entries(self._basis, self._coordinates)])
+        ends = ends.reshape(2, *self.directions.shape)
+        return Interval(*(labelled(end, rows, self.angles.columns) for end in ends))
 
     def _summary(self) -> Summary:
         facts = {
@@ -111,58 +98,50 @@ def pca_variability(
     B = check_count(B, "B", 2)
     centred, _ = prepare_rows(data.values, scale)
     # Every resample lies in the span of the n columns, so n coordinates can stand for m rows.
-    basis, reduced = np.linalg.qr(centred) if m > n and not scale else (None, centred)
-    require_memory(24 * B * r * len(reduced), f"Keeping {B} sets of components", "Lower B or r.")
-    d, Vt = leading_svd(reduced, r)
+    basis, Y = np.linalg.qr(centred) if m > n and not scale else (eye_array(m).tocsr(), centred)
+    require_memory(24 * B * r * len(Y), f"Keeping {B} sets of components", "Lower B or r.")
+
+    # Step 1: find the directions of the top r components.
+    d, Vt = leading_svd(Y, r)
     if (rank := int(np.sum(d > 1e-7 * d[0]))) < r:
         raise ValueError(f"r must be at most {rank}: Y has no variance beyond that component.")
-    reference = unit_rows(Vt @ reduced.T)
+    reference = unit_rows(Vt @ Y.T)
 
-    work = partial(_resampled_components, np.ascontiguousarray(reduced.T), reference, scale)
-    batch = batch_size(reduced.size)
-    batches = run_rounds(work, B, batch=batch, rng=rng, n_jobs=n_jobs, label="bootstrap")
-    found, shares, ranks = map(np.concatenate, zip(*batches, strict=True))
+    def one_round(rng: np.random.Generator) -> tuple[Array, Array, Array]:
+        # Step 2: draw columns with replacement, and find the directions again.
+        resample = centre_rows(Y[:, rng.integers(n, size=n)])
+        resample = unit_rows(resample) if scale else resample
+        found = leading_svd(resample.T, min(r + SPARE, m, n))[1]
+        # Step 3: match them with those of the data, in order and in sign.
+        found, ranks = align(found, reference)
+        return found, row_squares(found @ resample) / (row_squares(resample).sum() or 1), ranks
 
-    names = component_names(r)
-    cosines = np.einsum("bkj,kj->bk", found, reference).clip(max=1)
-    directions = reference.T if basis is None else basis @ reference.T
+    # Step 4: repeat B times, and see how far they move.
+    rounds = repeat(one_round, B, rng, n_jobs, "bootstrap", Y.size)
+    found, shares, ranks = map(np.array, zip(*rounds, strict=True))
+    errors = np.hstack([entries.std(axis=0, ddof=1) for entries in _entries(basis, found)])
+    angles, names = np.arccos(np.vecdot(found, reference).clip(max=1)), component_names(r)
     return PCAVariability(
-        directions=labelled(directions, data.rows, names),
-        standard_error=labelled(_standard_errors(found, basis), data.rows, names),
+        directions=labelled(basis @ reference.T, data.rows, names),
+        standard_error=labelled(errors.reshape(m, r), data.rows, names),
         variance_share=pd.DataFrame(shares, columns=names),
-        angles=pd.DataFrame(np.degrees(np.arccos(cosines)), columns=names),
+        angles=pd.DataFrame(np.degrees(angles), columns=names),
         swapped=pd.Series((ranks != np.arange(r)).mean(axis=0), names),
         _coordinates=found,
         _basis=basis,
     )
 
 
-def _resampled_components(
-    columns: Array, reference: Array, scale: bool, rounds: int, rng: np.random.Generator
-) -> tuple[Array, Array, Array]:
-    """The aligned directions (rounds × r × variables), their shares of variance and their ranks."""
-    n, m = columns.shape
-    stack = centre_rows(pick(columns, draw_rows(n, rounds, rng)).mT)
-    stack = unit_rows(stack) if scale else stack
-    candidates = min(len(reference) + SPARE, m, n)
-    found = np.stack([leading_svd(resample.T, candidates)[1] for resample in stack])
-    found, ranks = align(found, reference)
-    total = row_squares(stack).sum(axis=1, keepdims=True)
-    return found, row_squares(found @ stack) / np.where(total > 0, total, 1), ranks
-
-
 def align(found: Array, reference: Array) -> tuple[Array, Array]:
-    """Give each reference direction a partner of its own in each round, pointing the same way."""
-    from scipy.optimize import linear_sum_assignment
-
-    cosines = reference @ found.mT
-    ranks = np.array([linear_sum_assignment(c, maximize=True)[1] for c in np.abs(cosines)])
-    signs = np.where(np.take_along_axis(cosines, ranks[..., None], axis=2) < 0, -1, 1)
-    return signs * found[np.arange(len(found))[:, None], ranks], ranks
+    """Give each reference direction a partner of its own that points the same way, and its rank."""
+    cosines = reference @ found.T
+    own, ranks = linear_sum_assignment(np.abs(cosines), maximize=True)
+    return np.where(cosines[own, ranks, None] < 0, -1, 1) * found[ranks], ranks
 
 
-def _standard_errors(found: Array, basis: Array | None) -> Array:
-    if basis is None:
-        return found.std(axis=0, ddof=1).T
-    roots = np.linalg.qr((found - found.mean(axis=0)).transpose(1, 0, 2), mode="r")
-    return np.sqrt(np.array([row_squares(basis @ root.T) for root in roots]).T / (len(found) - 1))
+def _entries(basis: Data, coordinates: Array) -> Iterator[Array]:
+    """The resampled directions as B × (variables · r), a few variables at a time to save memory."""
+    B, r, size = coordinates.shape
+    columns = np.ascontiguousarray(coordinates.T).reshape(size, r * B)
+    for rows in blocks(basis.shape[0], r * B):
+        yield (basis[rows] @ columns).reshape(-1, B).T

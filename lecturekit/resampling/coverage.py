@@ -1,7 +1,6 @@
 """How often bootstrap intervals really contain the truth."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -10,9 +9,9 @@ import pandas as pd
 
 from lecturekit.arrays import Data, Seed
 from lecturekit.inputs import as_numbers, check_count
-from lecturekit.resampling.estimates import METHODS
-from lecturekit.resampling.resample import bootstrap
-from lecturekit.resampling.rounds import run_rounds
+from lecturekit.resampling.bootstrap import bootstrap
+from lecturekit.resampling.results import METHODS
+from lecturekit.rounds import repeat
 
 __all__ = ["interval_coverage"]
 
@@ -58,23 +57,16 @@ def interval_coverage(
     """
     studies, truth = check_count(studies, "studies"), as_numbers(truth, "truth").item()
     design = {"groups": groups, "strata": strata, "block": block}
-    resample = partial(bootstrap, statistic=statistic, kind=kind, B=B, **design)
-    work = partial(_run_studies, draw, resample, level)
-    batches = run_rounds(work, studies, batch=20, rng=rng, n_jobs=n_jobs, label="studies")
-    table = pd.DataFrame(
-        chain.from_iterable(batches), columns=["method", "estimate", "low", "high"]
-    )
-    table.insert(0, "study", table.index // len(METHODS))
-    return table.assign(covers=(table["low"] <= truth) & (truth <= table["high"]))
 
-
-def _run_studies(
-    draw: Any, resample: Any, level: float, studies: int, rng: np.random.Generator
-) -> list[tuple[Any, ...]]:
-    rows = []
-    for _ in range(studies):
-        result = resample(draw(rng), rng=rng)
+    def one_study(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+        # Step 1: draw a sample from the population, and bootstrap it.
+        result = bootstrap(draw(rng), statistic, kind=kind, B=B, rng=rng, **design)
         if np.ndim(result.estimate):
             raise ValueError("statistic must return one number to compare with truth.")
-        rows += [(method, result.estimate, *result.interval(level, method)) for method in METHODS]
-    return rows
+        return [(method, result.estimate, *result.interval(level, method)) for method in METHODS]
+
+    # Step 2: repeat the study, and see which intervals contain the truth.
+    rows = chain.from_iterable(repeat(one_study, studies, rng, n_jobs, "studies"))
+    table = pd.DataFrame(rows, columns=["method", "estimate", "low", "high"])
+    table.insert(0, "study", table.index // len(METHODS))
+    return table.assign(covers=(table["low"] <= truth) & (truth <= table["high"]))

@@ -8,7 +8,6 @@ import pandas as pd
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import aligned, check_count
-from lecturekit.resampling.draws import draw_rows
 
 
 @dataclass(frozen=True)
@@ -16,65 +15,40 @@ class Design:
     """The rows fall into *units*, and the units into strata, all numbered from 0.
 
     A unit is a single row, a group of rows, or a stretch of ``block`` rows of a series.
+    ``words`` describe the design, such as " in 20 groups", and are empty for independent rows.
     """
 
     unit_of_row: Array
     stratum_of_unit: Array
+    words: str = ""
     block: int = 1
+    is_grouped: bool = False
 
-    @classmethod
-    def of_rows(cls, n: int) -> "Design":
-        """Independent rows from one population."""
-        return cls(np.arange(n), np.zeros(n, dtype=int))
-
-    @property
-    def units(self) -> int:
-        return len(self.stratum_of_unit)
-
-    @cached_property
-    def strata(self) -> int:
-        return int(self.stratum_of_unit.max()) + 1
-
-    @property
-    def is_grouped(self) -> bool:
-        return self.block == 1 and self.units < len(self.unit_of_row)
-
-    @property
-    def is_plain(self) -> bool:
-        return self.strata == 1 and self.units == len(self.unit_of_row)
-
-    def draw(self, rounds: int, rng: np.random.Generator) -> Array:
-        """For each round, the rows of a resample, or its groups if the rows are grouped."""
+    def draw(self, rounds: int, rng: np.random.Generator) -> Array | list[Array]:
+        """The rows of each of ``rounds`` resamples. Resamples of groups differ in length."""
+        n, units = len(self.unit_of_row), len(self.stratum_of_unit)
         if self.block > 1:
             # A block may start anywhere. It wraps round the end, so that all rows are as likely.
-            n = len(self.unit_of_row)
             starts = rng.integers(n, size=(rounds, n // self.block + 1, 1))
             return (starts + np.arange(self.block)).reshape(rounds, -1)[:, :n] % n
-        if self.strata == 1:
-            return draw_rows(self.units, rounds, rng)
-        # Each unit is replaced by one of its own stratum.
-        members, starts, sizes = _members(self.stratum_of_unit)
-        own = self.stratum_of_unit
-        return members[starts[own] + rng.integers(sizes[own], size=(rounds, self.units))]
+        if self.stratum_of_unit.any():  # Each unit is replaced by one of its own stratum.
+            members, starts, sizes = _members(self.stratum_of_unit)
+            own = self.stratum_of_unit
+            drawn = members[starts[own] + rng.integers(sizes[own], size=(rounds, units))]
+        else:
+            drawn = rng.integers(units, size=(rounds, units))
+        return [self.rows_of(groups) for groups in drawn] if self.is_grouped else drawn
 
-    def rows_of(self, groups: Array) -> tuple[Array, Array]:
-        """The rows of the drawn ``groups``, and for each a row of the group that it replaces."""
-        members, starts, sizes = self._group_members
+    def rows_of(self, groups: Array) -> Array:
+        """All the rows of the drawn ``groups``, one group after another."""
+        members, starts, sizes = self.group_members
         lengths = sizes[groups]
         offsets = starts[groups] - (lengths.cumsum() - lengths)
-        rows = members[offsets.repeat(lengths) + np.arange(lengths.sum())]
-        return rows, members[starts[: len(groups)]].repeat(lengths)
+        return members[offsets.repeat(lengths) + np.arange(lengths.sum())]
 
     @cached_property
-    def _group_members(self) -> tuple[Array, Array, Array]:
+    def group_members(self) -> tuple[Array, Array, Array]:
         return _members(self.unit_of_row)
-
-    def describe(self) -> str:
-        """Words to follow the number of observations, such as " in 20 groups"."""
-        blocks = f" in blocks of {self.block}" if self.block > 1 else ""
-        groups = f" in {self.units} groups" if self.is_grouped else ""
-        strata = f" within {self.strata} strata" if self.strata > 1 else ""
-        return blocks + groups + strata
 
 
 def _members(codes: Array) -> tuple[Array, Array, Array]:
@@ -84,19 +58,27 @@ def _members(codes: Array) -> tuple[Array, Array, Array]:
 
 
 def read_design(
-    labels: pd.Index | None, n: int, groups: Data, strata: Data, block: int | None
+    labels: pd.Index | None, n: int, groups: Data = None, strata: Data = None, block: Data = None
 ) -> Design:
     """Check ``groups``, ``strata`` and ``block`` against ``n`` rows with the given labels."""
+    if groups is None and strata is None:
+        return _series(n, 1 if block is None else block)
     if block is not None:
-        if groups is not None or strata is not None:
-            raise ValueError(
-                "block is for one series, and cannot be combined with groups or strata. "
-                "For many independent series, give only groups."
-            )
-        block = check_count(block, "block", 1, n // 2, "The series must hold at least two blocks.")
-        count = round(n / block)
-        return Design(np.arange(n) * count // n, np.zeros(count, dtype=int), block)
+        raise ValueError(
+            "block is for one series, and cannot be combined with groups or strata. "
+            "For many independent series, give only groups."
+        )
+    return _groups_in_strata(labels, n, groups, strata)
 
+
+def _series(n: int, block: int) -> Design:
+    """Stretches of about ``block`` rows. Stretches of one row are the ordinary bootstrap's."""
+    block = check_count(block, "block", 1, n // 2, "The series must hold at least two blocks.")
+    count, words = round(n / block), f" in blocks of {block}" if block > 1 else ""
+    return Design(np.arange(n) * count // n, np.zeros(count, dtype=int), words, block)
+
+
+def _groups_in_strata(labels: pd.Index | None, n: int, groups: Data, strata: Data) -> Design:
     unit = np.arange(n) if groups is None else label_codes(groups, "groups", labels, n, "data")
     stratum = 0 * unit if strata is None else label_codes(strata, "strata", labels, n, "data")
     _, first_rows = np.unique(unit, return_index=True)
@@ -111,9 +93,11 @@ def read_design(
             f"{place} only one {'row' if groups is None else 'group'}, which every resample would "
             "repeat. At least two are needed to show how they vary."
         )
+    within = f" within {stratum.max() + 1} strata" if stratum.any() else ""
     if len(first_rows) == n:  # Groups of one row are plain rows.
-        return Design(np.arange(n), stratum)
-    return Design(unit, stratum[first_rows])
+        return Design(np.arange(n), stratum, within)
+    words = f" in {len(first_rows)} groups{within}"
+    return Design(unit, stratum[first_rows], words, is_grouped=True)
 
 
 def label_codes(labels: Data, name: str, rows: pd.Index | None, n: int, of: str) -> Array:

@@ -3,13 +3,12 @@
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
 
-from lecturekit.arrays import Array, centre_rows, unit_rows
+from lecturekit.arrays import Array, centre_rows, row_lengths, unit_rows
 
 
 def spread(replicates: Array) -> Array:
     """The root of each column's sum of squares about its mean, in any units."""
-    centred = centre_rows(replicates.T)
-    return np.einsum("ij,ij->i", centred, unit_rows(centred))
+    return row_lengths(centre_rows(replicates.T))[:, 0]
 
 
 def standard_deviation(replicates: Array) -> Array:
@@ -40,22 +39,6 @@ def quantiles(replicates: Array, shares: Array) -> Array:
     below = np.minimum(position.astype(int), B - 2)
     low, high = (np.take_along_axis(ordered, below + step, axis=0) for step in (0, 1))
     return low + (position - below) * (high - low)
-
-
-def percentile(replicates: Array, level: float) -> Array:
-    """The middle of the replicates."""
-    return quantiles(replicates, tails(level))
-
-
-def basic(estimate: Array, replicates: Array, level: float) -> Array:
-    """The percentile interval, reflected about the estimate."""
-    return 2 * estimate - percentile(replicates, level)[::-1]
-
-
-def normal(estimate: Array, replicates: Array, level: float) -> Array:
-    """The estimate less its bias, plus or minus a normal quantile times the standard error."""
-    bias = (replicates - estimate).mean(axis=0)
-    return estimate - bias + ndtri(tails(level)) * standard_deviation(replicates)
 
 
 def bca(estimate: Array, replicates: Array, level: float, a: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The user's statistic: what it returns, what it reads, and whether it can be vectorised."""
+"""The user's data and statistic: read them, and compute the one on resamples of the other."""
 
 import inspect
 import warnings
@@ -10,75 +10,107 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturekit.arrays import Array, Data
-from lecturekit.inputs import as_numbers
-from lecturekit.resampling.design import Design
-from lecturekit.resampling.observations import Observations, gaps_of
-from lecturekit.resampling.rounds import batch_size
+from lecturekit.arrays import BLOCK_NUMBERS, Array, Data
+from lecturekit.inputs import aligned, as_matrix, as_numbers, as_pandas, labelled
 
-#: The most resamples in a batch, when the statistic takes them one at a time.
-LOOP_BATCH = 50
+#: A list of up to this many long lists is more likely a few samples than a few observations.
+FEW_SAMPLES = 4
+SAMPLES_ADVICE = (
+    'For samples whose rows belong together, pass a tuple such as (x, y) and kind="pairs". '
+    "For independent samples, join them and say which is which with strata."
+)
+
+
+def take_rows(table: Data, rows: Array) -> Data:
+    """A copy of the given rows of an array, a Series or a DataFrame."""
+    return table.take(rows, axis=0)
 
 
 @dataclass(frozen=True)
 class Statistic:
-    """A user's function, with its value on the data.
+    """A user's function, the tables of ``n`` rows that it takes, and its value on them.
 
-    ``rounds_axis`` says where the rounds lie in its answer to a stack of resamples, and is None
-    if it must be given one resample at a time.
+    ``rounds_axis`` is None if the function takes one resample at a time. If it can take a whole
+    stack of them, ``rounds_axis`` is the axis of its answer that runs over the resamples.
     """
 
     function: Callable[..., Any]
-    options: dict[str, int]
-    estimate: Array
-    names: pd.Index | None = None
+    tables: list[Data]
+    n: int
+    labels: pd.Index | None
+    estimate: Data
     rounds_axis: int | None = None
 
-    def batch(self, data: Observations) -> int:
-        """Resamples to a batch, leaving room in the cache for the statistic's own arrays."""
-        rounds = batch_size((2 if self.function is np.mean else 4) * data.size)
-        return min(rounds, LOOP_BATCH) if self.rounds_axis is None else rounds
+    @property
+    def cost(self) -> int:
+        """The work of one resample, in numbers. A call from Python is worth many of them."""
+        numbers = sum(table.size for table in self.tables)
+        return numbers if self.rounds_axis is not None else max(numbers, BLOCK_NUMBERS // 50)
 
-    def of_one(self, tables: Sequence[Data]) -> Array:
-        """The value on one resample, as a vector."""
-        value = self.function(*tables, **self.options)
-        if self.names is not None and isinstance(value, pd.Series):
-            # Entries may come in another order, or be absent, as with value_counts.
-            value = value if value.index.equals(self.names) else value.reindex(self.names)
-        value = np.array(value, dtype=float)
-        if value.shape != self.estimate.shape:
+    def resamples(self, drawn: Sequence[Array] | Array, take: Any = take_rows) -> list[Data]:
+        """For each table, its resample at each set of ``drawn`` rows: stacked, if they can be."""
+        if self.rounds_axis is not None and isinstance(drawn, np.ndarray):
+            return [take_rows(table, drawn) for table in self.tables]
+        return [[take(table, rows) for rows in drawn] for table in self.tables]
+
+    def of_each(self, resamples: list[Data]) -> Array:
+        """The value on each resample, as resamples × values."""
+        if self.rounds_axis is None or isinstance(resamples[0], list):
+            return np.array([self._of_one(tables) for tables in zip(*resamples, strict=True)])
+        values = np.array(self.function(*resamples, axis=1), dtype=float)
+        return np.moveaxis(values, self.rounds_axis, 0).reshape(len(resamples[0]), -1)
+
+    def _of_one(self, tables: Sequence[Data]) -> Array:
+        value = self.function(*tables)
+        if isinstance(value, pd.Series):  # Its entries may be absent or in another order.
+            value = value.reindex(names_of(self.estimate))
+        if np.shape(value) != np.shape(self.estimate):
             raise ValueError(
-                f"statistic returned shape {self.estimate.shape} on the data but {value.shape} on "
-                "a resample. It must return the same quantities every time."
+                f"statistic returned shape {np.shape(self.estimate)} on the data but "
+                f"{np.shape(value)} on a resample. It must return the same quantities every time."
             )
-        return value.ravel()
-
-    def of_stacks(self, stacks: Sequence[Array]) -> Array:
-        """Rounds × values, in one call on resamples stacked along a first axis."""
-        values = np.array(self.function(*stacks, axis=1), dtype=float)
-        return (values if self.rounds_axis == 0 else values.T).reshape(len(stacks[0]), -1)
+        return np.array(value, dtype=float).ravel()
 
 
-def read_statistic(function: Callable[..., Any], data: Observations) -> Statistic:
-    """Compute the statistic on the data, and find out whether it can be vectorised."""
+def names_of(estimate: Data) -> pd.Index | None:
+    """The names of a statistic's values, if it gives them any."""
+    return getattr(estimate, "index", None)
+
+
+def shaped(values: Array, estimate: Data, rows: pd.Index | None = None) -> Data:
+    """A vector of values, or ``rows`` × values, in the form that the statistic returns."""
+    names = names_of(estimate)
+    if np.ndim(estimate) == 0:
+        return values.item() if values.ndim == 1 else labelled(values[:, 0], rows)
+    if values.ndim == 1:
+        return labelled(values, names)
+    return values if rows is None and names is None else pd.DataFrame(values, rows, names)
+
+
+def read_statistic(function: Callable[..., Any], tables: list[Data]) -> Statistic:
+    """Compute the statistic on the data, and find out whether it can take a stack of resamples."""
     if not callable(function):
         raise ValueError(f"statistic must be a function, such as numpy.mean, not {function!r}.")
-    options = {"axis": 0} if _takes_axis(function) else {}
-    _refuse_gaps_that_are_read(partial(function, **options), data)
-    value = function(*data.take(np.arange(data.n)), **options)
-    names = value.index if isinstance(value, pd.Series) else None
-    statistic = Statistic(function, options, as_estimate(value), names)
-    if not options:
-        return statistic
-    table = data.tables[0]
     is_numpy = str(getattr(function, "__module__", "")).startswith("numpy")
-    if is_numpy and isinstance(table, pd.DataFrame) and np.shape(value) == table.shape[1:]:
-        statistic = replace(statistic, names=table.columns)
-    return replace(statistic, rounds_axis=_rounds_axis(statistic, data))
+    if takes_axis := _takes_axis(function):
+        function = partial(function, axis=0)
+    if any(np.any(_gaps(table) != 0) for table in tables):
+        _refuse_gaps_that_are_read(function, tables)
+    estimate = _as_estimate(function(*(table.copy() for table in tables)))
+    if is_numpy and takes_axis and np.shape(estimate) == tables[0].shape[1:]:
+        estimate = labelled(estimate, getattr(tables[0], "columns", None))
+    statistic = Statistic(function, tables, len(tables[0]), _row_labels(tables), estimate)
+    return _vectorised(statistic) if takes_axis else statistic
 
 
-def as_estimate(value: Any) -> Array:
-    """What a statistic returned on the data, as a finite number or vector."""
+def _takes_axis(function: Callable[..., Any]) -> bool:
+    try:
+        return "axis" in inspect.signature(function).parameters
+    except (TypeError, ValueError):
+        return False
+
+
+def _as_estimate(value: Any) -> Data:
     try:
         estimate = np.array(value, dtype=float)
     except (TypeError, ValueError):
@@ -90,81 +122,116 @@ def as_estimate(value: Any) -> Array:
         )
     if not np.isfinite(estimate).all():
         raise ValueError(f"statistic must be finite on the data, but it is {estimate}.")
-    return estimate
+    names = value.index if isinstance(value, pd.Series) else None
+    return labelled(estimate, names) if estimate.ndim else estimate.item()
 
 
-def _refuse_gaps_that_are_read(function: Callable[..., Any], data: Observations) -> None:
+def _vectorised(single: Statistic) -> Statistic:
+    """Try a small stack. A function is given stacks only if they give the one-by-one answers."""
+    rounds = 3 if np.size(single.estimate) == 2 else 2  # so that the two axes differ in length
+    drawn = np.random.default_rng(0).integers(single.n, size=(rounds, single.n))
+    arrays = [np.ascontiguousarray(table) for table in single.tables]
+    try:
+        right = single.of_each(single.resamples(drawn))
+        found = single.function(*(array[drawn] for array in arrays), axis=1)
+        stacked = replace(single, tables=arrays, rounds_axis=np.shape(found).index(rounds))
+        found = stacked.of_each(stacked.resamples(drawn))
+        agree = found.shape == right.shape and np.allclose(found, right, 1e-9, 0, equal_nan=True)
+    except Exception:  # It is then called on one resample at a time, and can raise its error there.
+        return single
+    return stacked if agree else single
+
+
+def same_answer(function: Callable[..., Any], tables: list[Data], changed: list[Data]) -> bool:
+    """Whether the statistic takes no notice of a change to the data."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            before = _as_estimate(function(*(table.copy() for table in tables)))
+            after = _as_estimate(function(*(table.copy() for table in changed)))
+        return np.allclose(before, after, rtol=1e-9, atol=0)
+    except Exception:  # It needs what was changed.
+        return False
+
+
+def _gaps(table: Data) -> Data:
+    """A table like this one, with NaN or infinity where it has them and 0 elsewhere."""
+    if isinstance(table, np.ndarray):
+        return np.where(pd.isna(table), np.nan, 0)
+    return table.isin([np.inf, -np.inf]).astype(float).replace(1.0, np.inf).mask(table.isna())
+
+
+def _refuse_gaps_that_are_read(function: Callable[..., Any], tables: list[Data]) -> None:
     """Blank the columns that have gaps. If the statistic notices, say where the gap is."""
 
     def reads(k: int, table: Data, columns: Array) -> bool:
-        whole, blanked = (data.take(np.arange(data.n)) for _ in range(2))
-        whole[k], hidden = table.copy(), np.broadcast_to(columns, table.shape)
-        is_array = isinstance(table, np.ndarray)
+        hidden, is_array = np.broadcast_to(columns, table.shape), isinstance(table, np.ndarray)
+        whole, blanked = list(tables), list(tables)
+        whole[k] = table
         blanked[k] = np.where(hidden, np.nan, table) if is_array else table.mask(hidden)
-        return not _same_answer(function, whole, blanked)
+        return not same_answer(function, whole, blanked)
 
-    for k, table in enumerate(data.tables):
-        gaps, name = gaps_of(table), f"data[{k}]" if len(data.tables) > 1 else "data"
+    for k, table in enumerate(tables):
+        gaps, name = _gaps(table), f"data[{k}]" if len(tables) > 1 else "data"
         has_gap: Any = np.asarray(gaps).any(axis=0)
         if has_gap.any() and reads(k, table, has_gap):
             if isinstance(table, pd.DataFrame):  # Name a column that matters, not just the first.
-                filled = table.ffill().bfill()
                 for j in np.flatnonzero(has_gap):
-                    if reads(k, filled, np.arange(len(has_gap)) == j):
+                    if reads(k, table.ffill().bfill(), np.arange(len(has_gap)) == j):
                         as_numbers(gaps.iloc[:, [j]], name)
             as_numbers(gaps, name)
 
 
-def _takes_axis(function: Callable[..., Any]) -> bool:
+def read_tables(data: Data) -> list[Data]:
+    """Copies of a table, or of a tuple of tables, with one row for each observation."""
+    is_paired = isinstance(data, tuple) and any(np.ndim(part) for part in data)
+    named = {f"data[{k}]": part for k, part in enumerate(data)} if is_paired else {"data": data}
+    tables = {name: _read_table(as_pandas(part, name), name) for name, part in named.items()}
+    first, n = next((name, len(table)) for name, table in tables.items())
+    if n < 2:
+        raise ValueError(f"{first} must have at least 2 observations (rows), but it has {n}.")
+    if isinstance(data, list) and n <= FEW_SAMPLES and n < np.size(data[0]):
+        raise ValueError(
+            f"data is a list of {n} samples, which would count as {n} observations. "
+            f"If that is meant, pass numpy.array(data). {SAMPLES_ADVICE}"
+        )
+    labels = _row_labels(list(tables.values()))
+    # Copies, because a BCa interval returns to the data after the caller may have changed them.
+    return [aligned(table, name, labels, n, first).copy() for name, table in tables.items()]
+
+
+def _row_labels(tables: list[Data]) -> pd.Index | None:
+    return next((table.index for table in tables if not isinstance(table, np.ndarray)), None)
+
+
+def _read_table(table: Data, name: str) -> Data:
+    """Numbers get 64 bits. Text, categories and booleans stay: a statistic may group by them."""
+    if hasattr(table, "toarray"):
+        return as_matrix(table, name).values
+    if isinstance(table, pd.DataFrame | pd.Series):
+        return _read_frame(table, name)
     try:
-        return "axis" in inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        return False
+        values = np.asanyarray(table) if np.ma.is_masked(table) else np.asarray(table)
+    except ValueError:
+        raise ValueError(f"The rows of {name} must be of equal length. {SAMPLES_ADVICE}") from None
+    if values.dtype == object and values.ndim == 1:
+        return _read_frame(pd.Series(values), name).to_numpy()
+    if values.ndim == 0:
+        raise ValueError(f"{name} must be an array or table with one row for each observation.")
+    is_labels = values.dtype.kind in "bU" and not np.ma.is_masked(table)
+    return values if is_labels else _widened(values, name)
 
 
-def _rounds_axis(statistic: Statistic, data: Observations) -> int | None:
-    """Try a small stack. A function is vectorised only if that gives the one-by-one answers."""
-    rounds = 3 if statistic.estimate.size == 2 else 2  # so that the two axes differ in length
-    rows = np.random.default_rng(0).integers(data.n, size=(rounds, data.n))
-    try:
-        right = np.array([statistic.of_one(data.take(chosen)) for chosen in rows])
-        found = np.array(statistic.function(*(a[rows] for a in data.arrays), axis=1), dtype=float)
-    except Exception:  # the function is then called one resample at a time, and can raise there
-        return None
-    for axis, values in ((0, found), (-1, found.T)):
-        if values.shape == (rounds, *statistic.estimate.shape) and np.allclose(
-            values.reshape(right.shape), right, rtol=1e-9, atol=0, equal_nan=True
-        ):
-            return axis
-    return None
+def _read_frame(table: Data, name: str) -> Data:
+    frame = pd.DataFrame(table).infer_objects().copy()
+    for k, dtype in enumerate(frame.dtypes):
+        if dtype.kind in "iufc" and dtype not in (np.float64, np.int64):
+            frame.isetitem(k, _widened(frame.iloc[:, k], name))
+    return frame if table.ndim == 2 else frame.iloc[:, 0].rename(table.name)
 
 
-def with_fresh_labels(
-    data: Observations, statistic: Statistic, design: Design, groups: Data
-) -> Observations:
-    """Let a row or a group that is drawn twice appear under two labels, as in a real sample.
-
-    Otherwise ``.loc`` would multiply the copies of a row, and ``groupby`` would merge those of a
-    group. But a statistic whose value depends on what the labels *are* must keep them.
-    """
-    function, rows = partial(statistic.function, **statistic.options), np.arange(data.n)
-    if data.labels is not None:
-        unknown_labels = replace(data, first_label=10**12).take(rows)
-        if _same_answer(function, data.take(rows), unknown_labels):
-            data = replace(data, first_label=0)
-    if design.is_grouped:
-        renamed = data.with_ids(groups)
-        rows, namesakes = design.rows_of(np.arange(1, design.units))  # Each takes another's name.
-        if _same_answer(function, data.take(rows), renamed.take(rows, namesakes)):
-            data = renamed
-    return data
-
-
-def _same_answer(function: Callable[..., Any], tables: list[Data], changed: list[Data]) -> bool:
-    """Whether the statistic takes no notice of a change to the data."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            before, after = (as_estimate(function(*given)) for given in (tables, changed))
-        return np.allclose(before, after, rtol=1e-9, atol=0)
-    except Exception:  # It needs what was changed.
-        return False
+def _widened(values: Data, name: str) -> Array:
+    """Whole numbers stay whole, since they may be ids or row numbers."""
+    numbers = as_numbers(values, name, gaps=True)
+    if values.dtype.kind not in "iu" or np.isnan(numbers).any():
+        return numbers
+    return np.asarray(values, dtype=np.int64 if numbers.max(initial=0) < 2.0**63 else np.uint64)

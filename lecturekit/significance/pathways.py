@@ -3,29 +3,27 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import reduce
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.special import gammaln
+from scipy.stats import hypergeom
 
 from lecturekit.arrays import Array
 from lecturekit.inputs import check_count
 from lecturekit.significance.fdr import qvalues
-from lecturekit.summary import Summarised, Summary
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["Enrichment", "enrichment"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Enrichment(Summarised):
+class Enrichment(Plotted):
     """One test for each cluster and pathway.
+
+    ``plot()`` draws the bubble chart of clusters by pathways.
 
     Attributes
     ----------
@@ -43,11 +41,7 @@ class Enrichment(Summarised):
         """The table, smallest p-value first."""
         return self.table.sort_values("p", kind="stable", ignore_index=True)
 
-    def plot(self) -> "Figure":
-        """The bubble chart of clusters by pathways."""
-        from lecturekit import plots
-
-        return plots.bubbles(self)
+    _figure = "bubbles"
 
     def _summary(self) -> Summary:
         found = f"{np.sum(self.table['q'] <= 0.05)} of {len(self.table)} pairs at q ≤ 0.05"
@@ -94,14 +88,15 @@ def enrichment(
     clusters = _clusters(members, sites)
     tested, names = _pathways(pathways, sites, check_count(min_size, "min_size"))
 
-    # 1. Count what each cluster shares with each pathway.
-    in_pathway, in_cluster = _incidence(tested.values(), sites), _site_counts(clusters, sites)
+    # Step 1: count what each cluster shares with each pathway.
+    in_pathway = _incidence(tested.values(), sites)
+    in_cluster = _incidence([list(own.elements()) for own in clusters.values()], sites).toarray().T
     shared = in_pathway @ np.sign(in_cluster)
-    # 2. Proteins with equally many sites form an urn, from which each cluster has drawn some.
+    # Step 2: proteins with equally many sites form an urn, from which each cluster drew some.
     strata = np.fromiter(sites.values(), int) if match_sites else np.ones(len(sites), int)
     in_urn = np.equal.outer(strata, np.unique(strata)).astype(int)
     sizes, marked, drawn = in_urn.sum(axis=0), in_pathway @ in_urn, np.sign(in_cluster).T @ in_urn
-    # 3. Find the chance that random draws would share as many.
+    # Step 3: find the chance that random draws would share as many.
     p = np.ravel([_tails(sizes, marked, *own) for own in zip(drawn, shared.T, strict=True)])
     p = p.clip(np.finfo(float).tiny, 1)
 
@@ -130,41 +125,23 @@ def enrichment(
 
 def _tails(sizes: Array, marked: Array, drawn: Array, shared: Array) -> Array:
     """For each pathway, the chance of ``shared`` or more marked proteins from all urns together."""
-    chances: dict[int, list[Array]] = {i: [] for i in np.flatnonzero(shared).tolist()}
-    for urn in np.flatnonzero(drawn):
-        by_count = _hypergeometric(sizes[urn], np.unique(marked[:, urn]), drawn[urn])
-        counts = marked[:, urn].tolist()
-        for i in filter(counts.__getitem__, chances):
-            chances[i].append(by_count[counts[i]])
-    p = np.ones(len(shared))
-    for i, of_urns in chances.items():
-        p[i] = reduce(np.convolve, of_urns)[shared[i] :].sum()
-    return p
-
-
-def _hypergeometric(size: int, counts: Array, draws: int) -> dict[int, Array]:
-    """For each count of marked items, the chances of 0, 1, … of them in ``draws`` from ``size``."""
-    marked, x = counts[:, None], np.arange(min(counts.max(), draws) + 1)
-    # A negative cell is impossible, and the logarithm of its factorial is infinite.
-    logs: Any = -sum(gammaln(n + 1) for n in (x, marked - x, draws - x, size - marked - draws + x))
-    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
-    weights /= weights.sum(axis=1, keepdims=True)
-    return {count: row[: count + 1] for count, row in zip(counts.tolist(), weights, strict=True)}
+    chances = [np.ones(1)] * len(shared)  # of 0, 1, 2, … marked proteins from the urns so far
+    for size, counts, draws in zip(sizes, marked.T, drawn, strict=True):
+        distinct, which = np.unique(counts, return_inverse=True)
+        outcomes = np.arange(min(counts.max(), draws) + 1)
+        # One urn follows the hypergeometric law, whose logarithm SciPy finds far sooner.
+        laws = np.exp(hypergeom.logpmf(outcomes, size, distinct[:, None], draws))
+        for i in np.flatnonzero(counts * draws * shared):
+            chances[i] = np.convolve(chances[i], laws[which[i], : counts[i] + 1])
+    return np.array([law[count:].sum() for law, count in zip(chances, shared, strict=True)])
 
 
 def _incidence(sets: Collection[Collection[Any]], proteins: Collection[Any]) -> csr_array:
-    """Sets × proteins, with 1 where a set holds a protein."""
+    """Sets × proteins: how many times each set names each protein."""
     position = {protein: j for j, protein in enumerate(proteins)}
     columns = np.fromiter(map(position.__getitem__, chain.from_iterable(sets)), int)
     starts = np.cumsum([0, *map(len, sets)])
     return csr_array((np.ones_like(columns), columns, starts), (len(sets), len(proteins)))
-
-
-def _site_counts(clusters: dict[Any, Counter[Any]], proteins: Collection[Any]) -> Array:
-    """Proteins × clusters: how many of a protein's sites a cluster holds."""
-    counts = _incidence(clusters.values(), proteins)
-    counts.data[:] = [count for own in clusters.values() for count in own.values()]
-    return counts.toarray().T
 
 
 def _listed(proteins: Any, name: str) -> list[Any]:

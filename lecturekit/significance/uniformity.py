@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.special import smirnov
+from scipy.stats import ks_1samp
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_share
@@ -80,12 +80,14 @@ def calibration(null_pvalues: Data, *, level: float = 0.05) -> Calibration:
     items = list(null_pvalues)
     several = len(items) > 0 and np.ndim(items[0]) > 0
     sets = [as_pvalues(p, "null_pvalues") for p in (items if several else [items])]
+
+    # Step 1: test each data set's p-values against the uniform distribution.
     ks = np.array([_ks_too_small(p) for p in sets])
-    pooled = np.concatenate(sets)
+    # Step 2: if every set is uniform, so are the KS p-values. Test those in turn.
     pvalue = _ks_too_small(ks) if len(sets) > 1 else float(ks[0])
+    pooled = np.concatenate(sets)
     return Calibration(pooled, level, float(np.mean(pooled <= level)), ks, pvalue)
 
 
 def _ks_too_small(p: Array) -> float:
-    excess = np.max(np.arange(1, len(p) + 1) / len(p) - np.sort(p))
-    return float(smirnov(len(p), excess))
+    return float(ks_1samp(p, cdf=lambda x: x, alternative="greater").pvalue)

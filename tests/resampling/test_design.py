@@ -61,10 +61,11 @@ def test_resamples_hold_whole_groups_and_as_many_of_each_stratum(seed):
     rng = np.random.default_rng(seed)
     groups = rng.permutation(np.arange(12).repeat(rng.integers(1, 6, size=12)))
     design = read_design(None, len(groups), groups, groups % 3, None)
-    for drawn in design.draw(5, rng):
-        times = np.bincount(design.rows_of(drawn)[0], minlength=len(groups))
-        np.testing.assert_array_equal(times, np.bincount(drawn, minlength=12)[groups])
-        np.testing.assert_array_equal(drawn % 3, np.arange(12) % 3)
+    for rows in design.draw(5, rng):
+        times = np.bincount(rows, minlength=len(groups))
+        drawn = np.bincount(groups, times) / np.bincount(groups)
+        np.testing.assert_array_equal(times, drawn[groups])
+        np.testing.assert_array_equal(np.bincount(np.arange(12) % 3, drawn), [4, 4, 4])
 
 
 def test_strata_give_scipys_bootstrap_of_two_samples():
@@ -99,17 +100,19 @@ def test_blocks_give_the_exact_variance_of_a_circular_block_mean():
     assert result._acceleration == pytest.approx(by_block._acceleration)
 
 
-def test_a_large_stratified_sample_gets_its_acceleration_from_lots():
+def test_a_large_stratified_sample_gets_its_acceleration_from_lots(monkeypatch):
     rare = np.arange(3000) < 30
     data = np.random.default_rng(0).lognormal(size=3000)
 
     def gap(values, is_rare):
         return values[is_rare].mean() - values[~is_rare].mean()
 
-    lots, rows = (
-        lk.bootstrap((data, rare), gap, kind="pairs", strata=rare, B=B)._acceleration
-        for B in (50, 1500)
-    )
+    def acceleration():
+        return lk.bootstrap((data, rare), gap, kind="pairs", strata=rare, B=50)._acceleration
+
+    lots = acceleration()
+    monkeypatch.setattr("lecturekit.resampling.jackknife.LOTS", 3000)
+    rows = acceleration()
     assert lots == pytest.approx(rows, rel=0.02)
 
 

@@ -6,8 +6,7 @@ import pytest
 
 import lecturekit as lk
 from lecturekit.latent.variability import align
-from lecturekit.resampling.draws import draw_rows
-from lecturekit.resampling.rounds import run_rounds
+from lecturekit.rounds import repeat
 
 
 def two_patterns(m, n):
@@ -23,12 +22,10 @@ def test_equals_a_plain_loop_on_the_same_resamples(shape, scale):
     loadings = lk.pca(Y, 2, scale=scale).loadings
     np.testing.assert_allclose(result.directions, loadings / np.linalg.norm(loadings, axis=0))
 
-    (resamples,) = run_rounds(
-        lambda rounds, rng: draw_rows(shape[1], rounds, rng), B, batch=B, rng=0, n_jobs=1, label=""
-    )
+    resamples = repeat(lambda rng: rng.integers(shape[1], size=shape[1]), B, 0, 1, "", numbers=1)
     fits = [lk.pca(Y[:, columns], 4, scale=scale) for columns in resamples]
-    found = np.array([(fit.loadings / fit.singular_values).T for fit in fits])
-    found, ranks = align(found, result.directions.T)
+    aligned = [align((fit.loadings / fit.singular_values).T, result.directions.T) for fit in fits]
+    found, ranks = map(np.array, zip(*aligned, strict=True))
     shares = [fit.variance_share[rank] for fit, rank in zip(fits, ranks, strict=True)]
     np.testing.assert_allclose(result.variance_share, shares)
     np.testing.assert_allclose(result.standard_error, found.std(axis=0, ddof=1).T)
@@ -37,9 +34,9 @@ def test_equals_a_plain_loop_on_the_same_resamples(shape, scale):
 
 
 def test_alignment_undoes_signs_and_order():
-    found, ranks = align(np.array([[[0, -1.0, 0], [0, 0, 1], [-1, 0, 0]]]), np.eye(3)[:2])
-    np.testing.assert_array_equal(found[0], np.eye(3)[:2])
-    assert ranks.tolist() == [[2, 0]]
+    found, ranks = align(np.array([[0, -1.0, 0], [0, 0, 1], [-1, 0, 0]]), np.eye(3)[:2])
+    np.testing.assert_array_equal(found, np.eye(3)[:2])
+    assert ranks.tolist() == [2, 0]
 
 
 def test_errors_agree_with_andersons_formula():

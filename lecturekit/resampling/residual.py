@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, clone, is_regressor
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_predict
 
 from lecturekit.arrays import Array, Data, Seed, centre_rows, unit_rows
-from lecturekit.inputs import aligned, as_matrix, as_numbers
-from lecturekit.resampling.design import Design
-from lecturekit.resampling.draws import draw_rows, pick
-from lecturekit.resampling.estimates import Bootstrap
-from lecturekit.resampling.observations import Observations, read_observations
-from lecturekit.resampling.resample import run_bootstrap
-from lecturekit.resampling.rounds import batch_size
-from lecturekit.resampling.statistic import read_statistic
-from lecturekit.threads import one_thread
+from lecturekit.inputs import aligned, as_matrix, as_numbers, labelled
+from lecturekit.resampling.bootstrap import batches_for, summarise
+from lecturekit.resampling.design import read_design
+from lecturekit.resampling.results import Bootstrap
+from lecturekit.resampling.statistic import read_statistic, read_tables
+from lecturekit.rounds import one_thread, repeat
 
 __all__ = ["residual_bootstrap"]
 
@@ -55,52 +55,54 @@ def residual_bootstrap(
     >>> result.standard_error.round(1)["bmi"].item()
     0.7
     """
-    sample = _read_regression(model, X, y)
-    X, y = sample.tables
-    if _is_least_squares(model) and statistic is None:
-        return _least_squares_bootstrap(model.fit_intercept, sample, B, rng, n_jobs)
-    refit = read_statistic(partial(_refit, model, statistic or _coefficients), sample)
+    X, y = _read_regression(model, X, y)
+    # Least-squares coefficients are a fixed matrix times y, so one product refits a whole batch.
+    if is_linear := statistic is None and _is_least_squares(model):
+        solver = _solver(np.asarray(X), model.fit_intercept)
+        refit = partial(_solve, model.fit_intercept)
+    else:
+        refit = partial(_refit, model, statistic or _coefficients)
+
+    # Step 1: fit the model, and split y into fitted values and residuals.
+    measure = read_statistic(refit, [X, y])
     fitted, residuals = _fitted_and_residuals(model, X, y)
-    work = partial(_refit_each, refit.of_one, X, fitted, residuals)
-    design = Design.of_rows(sample.n)
-    return run_bootstrap(work, sample, refit, design, kind="residual", B=B, rng=rng, n_jobs=n_jobs)
 
+    # Steps 2 and 3: add resampled residuals to the fitted values, and fit again.
+    def one_batch(rng: np.random.Generator) -> Array:
+        responses = fitted + rng.choice(residuals, (size, len(y)))
+        if is_linear:
+            return responses @ solver.T
+        return measure.of_each([[X.copy() for _ in responses], responses])
 
-def _refit_each(
-    refit: Any, X: Data, fitted: Array, residuals: Array, rounds: int, rng: np.random.Generator
-) -> Array:
-    responses = fitted + pick(residuals, draw_rows(len(fitted), rounds, rng))
-    return np.array([refit((X.copy(), y)) for y in responses])
+    batches, size = batches_for(B, len(y) if is_linear else measure.cost, measure)
+    replicates = np.concatenate(repeat(one_batch, batches, rng, n_jobs, "bootstrap"))[:B]
+
+    # Step 4: the replicates miss the estimate as the estimate misses the truth.
+    return summarise(replicates, measure, read_design(None, len(y)), "residual", n_jobs)
 
 
 def _refit(model: Any, statistic: Callable[[Any], Any], X: Data, y: Array) -> Any:
-    from sklearn.base import clone
-
     return statistic(clone(model).fit(X, y))
 
 
 def _fitted_and_residuals(model: Any, X: Data, y: Array) -> tuple[Array, Array]:
     """A fit leans towards its own data, so its raw residuals are smaller than the errors."""
-    from sklearn.base import clone
-    from sklearn.model_selection import KFold, cross_val_predict
-
-    fit = clone(model).fit(X.copy(), y)
-    fitted = np.ravel(fit.predict(X.copy()))
-    if _is_least_squares(model):
-        return fitted, _corrected(y - fitted, fit.rank_ + model.fit_intercept)
-    folds = KFold(min(len(y), 20), shuffle=True, random_state=0)
-    return fitted, centre_rows(y - np.ravel(cross_val_predict(model, X, y, cv=folds)))
-
-
-def _corrected(residuals: Array, parameters: int) -> Array:
-    """Centred, with the variance RSS/(n − parameters)."""
-    n = len(residuals)
-    if n <= parameters:
+    n = len(y)
+    if not _is_least_squares(model):
+        folds = KFold(min(n, 20), shuffle=True, random_state=0)
+        fitted = np.ravel(clone(model).fit(X.copy(), y.copy()).predict(X.copy()))
+        return fitted, centre_rows(y - np.ravel(cross_val_predict(model, X, y, cv=folds)))
+    columns = np.asarray(X).T
+    terms = unit_rows(centre_rows(columns) if model.fit_intercept else columns).T
+    level = y.mean() * model.fit_intercept
+    slopes, _, rank, _ = np.linalg.lstsq(terms, y - level, rcond=1e-10)
+    if n <= (parameters := rank + model.fit_intercept):
         raise ValueError(
             f"Least squares with {parameters} parameters fits {n} rows of X exactly and leaves no "
             "residuals. Use fewer features or a penalised model."
         )
-    return centre_rows(residuals) * np.sqrt(n / (n - parameters))
+    fitted = level + terms @ slopes
+    return fitted, centre_rows(y - fitted) * np.sqrt(n / (n - parameters))
 
 
 def _coefficients(model: Any) -> Data:
@@ -118,32 +120,9 @@ def _coefficients(model: Any) -> Data:
     return values[skip:] if names is None else pd.Series(values, ["intercept", *names])[skip:]
 
 
-def _least_squares_bootstrap(
-    intercept: bool, sample: Observations, B: int, rng: Seed, n_jobs: int | None
-) -> Bootstrap:
-    """The coefficients are linear in y, so one product refits a whole batch."""
-    X, y = sample.arrays
-    names = getattr(sample.tables[0], "columns", None)
-    names = None if names is None else ["intercept"] * intercept + list(names)
-    solver = _solver(X, intercept)
-    fit = read_statistic(partial(_solve, intercept, names), sample)
-    fitted = X @ fit.estimate[int(intercept) :] + intercept * fit.estimate[0]
-    work = partial(_solve_each, fit.estimate, solver, _corrected(y - fitted, len(solver)))
-    design, batch = Design.of_rows(sample.n), batch_size(2 * sample.n)
-    return run_bootstrap(
-        work, sample, fit, design, kind="residual", B=B, rng=rng, n_jobs=n_jobs, batch=batch
-    )
-
-
-def _solve_each(
-    estimate: Array, solver: Array, residuals: Array, rounds: int, rng: np.random.Generator
-) -> Array:
-    return estimate + pick(residuals, draw_rows(len(residuals), rounds, rng)) @ solver.T
-
-
-def _solve(intercept: bool, names: list[Any] | None, X: Data, y: Array) -> Data:
-    coefficients = _solver(np.asarray(X), intercept) @ y
-    return coefficients if names is None else pd.Series(coefficients, names)
+def _solve(intercept: bool, X: Data, y: Array) -> Data:
+    names = ["intercept"] * intercept + list(X) if isinstance(X, pd.DataFrame) else None
+    return labelled(_solver(np.asarray(X), intercept) @ y, names)
 
 
 def _solver(X: Array, intercept: bool) -> Array:
@@ -161,14 +140,10 @@ def _solver(X: Array, intercept: bool) -> Array:
 
 
 def _is_least_squares(model: Any) -> bool:
-    from sklearn.linear_model import LinearRegression
-
     return type(model) is LinearRegression and not model.positive
 
 
-def _read_regression(model: Any, X: Data, y: Data) -> Observations:
-    from sklearn.base import BaseEstimator, is_regressor
-
+def _read_regression(model: Any, X: Data, y: Data) -> list[Data]:
     if not (isinstance(model, BaseEstimator) and is_regressor(model)):
         raise ValueError(
             "model must be a scikit-learn regressor, such as LinearRegression(). "
@@ -180,9 +155,4 @@ def _read_regression(model: Any, X: Data, y: Data) -> Observations:
     response = as_numbers(aligned(y, "y", table.rows, len(table.values), "X"), "y")
     if response.shape[1:] not in ((), (1,)):
         raise ValueError(f"y must be one number for each row of X, not shape {response.shape}.")
-    X = (
-        table.values
-        if table.rows is None
-        else pd.DataFrame(table.values, table.rows, table.columns)
-    )
-    return read_observations((X, response.ravel()))
+    return read_tables((labelled(table.values, table.rows, table.columns), response.ravel()))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,8 @@ from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_choice, check_share
 from lecturekit.resampling import intervals
 from lecturekit.resampling.design import Design
-from lecturekit.summary import Summarised, Summary
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.resampling.statistic import names_of, shaped
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["Bootstrap", "Interval", "Jackknife"]
 
@@ -40,31 +38,14 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Resampled(Summarised):
-    """Values are held as a vector and as rounds × values, and shown in the statistic's form."""
+class Resampled(Plotted):
+    """What the two results share. Values come in the form that the statistic returns."""
 
-    _estimate: Array
-    _replicates: Array
-    _names: pd.Index | None
+    estimate: Data
+    replicates: Data
+    bias: Data
+    standard_error: Data
     n: int
-
-    @property
-    def estimate(self) -> Data:
-        """The statistic on the data."""
-        return self._shaped(self._estimate)
-
-    @property
-    def replicates(self) -> Data:
-        """The statistic on each resample, one to a row."""
-        return self._stacked(self._replicates)
-
-    @property
-    def bias(self) -> Data:
-        raise NotImplementedError
-
-    @property
-    def standard_error(self) -> Data:
-        raise NotImplementedError
 
     def interval(self, level: float = 0.95, method: str | None = None) -> Interval:
         raise NotImplementedError
@@ -73,19 +54,11 @@ class Resampled(Summarised):
         """One row for each value: estimate, bias, standard error and the interval's ends."""
         columns = {"estimate": self.estimate, "bias": self.bias}
         columns |= {"standard_error": self.standard_error, **self.interval(level, method)._asdict()}
-        return pd.DataFrame({k: np.ravel(v) for k, v in columns.items()}, index=self._names)
+        return pd.DataFrame({k: np.ravel(v) for k, v in columns.items()}, names_of(self.estimate))
 
-    def _shaped(self, values: Array) -> Data:
-        if self._estimate.ndim == 0:
-            return values.item()
-        return values.copy() if self._names is None else pd.Series(values, self._names)
-
-    def _stacked(self, values: Array, rows: pd.Index | None = None) -> Data:
-        if self._estimate.ndim == 0:
-            return values[:, 0].copy() if rows is None else pd.Series(values[:, 0], rows)
-        if rows is None and self._names is None:
-            return values.copy()
-        return pd.DataFrame(values, rows, self._names)
+    def _around(self, reach: Array) -> Array:
+        """The estimate less its bias, plus ``reach`` standard errors."""
+        return np.ravel(self.estimate - self.bias) + reach * np.ravel(self.standard_error)
 
     def _describe(self, title: str, method: str, notes: list[str]) -> Summary:
         estimates, errors = np.ravel(self.estimate), np.ravel(self.standard_error)
@@ -96,10 +69,10 @@ class Resampled(Summarised):
             spans, notes = ["none"] * len(errors), [*notes, str(reason)]
         if not errors.all():
             notes.append("A standard error of 0 means only that no resample changed the value.")
-        if self._estimate.ndim == 0:
+        if np.ndim(self.estimate) == 0:
             facts = {"Estimate": f"{estimates[0]:.4g}", "Standard error": f"{errors[0]:.3g}"}
             return Summary(title, facts | {f"95% {method} interval": spans[0]}, notes)
-        names: Any = range(len(errors)) if self._names is None else self._names
+        names = pd.Series(self.estimate).index
         facts = {
             str(name): f"{value:.4g}, standard error {error:.3g}, 95% {method} interval {span}"
             for name, value, error, span in zip(names, estimates[:8], errors, spans, strict=False)
@@ -110,56 +83,38 @@ class Resampled(Summarised):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Jackknife(Resampled):
-    """A statistic with each observation left out in turn; row i of ``replicates`` omits i."""
+    """A statistic with each of ``n`` observations left out in turn.
 
-    _labels: pd.Index | None
+    ``plot()`` draws the replicates; for a vector, each value's interval.
 
-    @property
-    def replicates(self) -> Data:
-        """The statistic without each observation."""
-        return self._stacked(self._replicates, self._labels)
+    Attributes
+    ----------
+    estimate, replicates
+        The statistic on the data, and without each observation: row i omits observation i.
+    bias
+        (n − 1) times the gap between the mean of the replicates and the estimate.
+    standard_error
+        The root of (n − 1)/n times the replicates' sum of squares.
+    influence
+        How hard each observation pulls the estimate up: (n − 1)(estimate − replicate).
+    pseudo_values
+        The estimate plus each influence. Their mean is the estimate less its bias.
+    """
 
-    @property
-    def bias(self) -> Data:
-        """(n − 1) times the gap between the mean of the replicates and the estimate."""
-        return self._shaped(-self._influence.mean(axis=0))
-
-    @property
-    def standard_error(self) -> Data:
-        """The root of (n − 1)/n times the replicates' sum of squares."""
-        return self._shaped(np.sqrt((self.n - 1) / self.n) * intervals.spread(self._replicates))
-
-    @property
-    def influence(self) -> Data:
-        """How hard each observation pulls the estimate up: (n − 1)(estimate − replicate)."""
-        return self._stacked(self._influence, self._labels)
-
-    @property
-    def pseudo_values(self) -> Data:
-        """The estimate plus each influence. Their mean is the estimate less its bias."""
-        return self._stacked(self._estimate + self._influence, self._labels)
-
-    @property
-    def _influence(self) -> Array:
-        return (self.n - 1) * (self._estimate - self._replicates)
+    influence: Data
+    pseudo_values: Data
+    _figure = "jackknife"
 
     def interval(self, level: float = 0.95, method: str | None = None) -> Interval:
         """The estimate less its bias, ± a ``"t"`` (default) or ``"normal"`` quantile × SE."""
         shares = intervals.tails(check_share(level, "level"))
         method = check_choice("t" if method is None else method, "method", ("t", "normal"))
-        reach = stdtrit(self.n - 1, shares) if method == "t" else ndtri(shares)
-        ends = self._estimate - np.ravel(self.bias) + reach * np.ravel(self.standard_error)
-        return Interval(*map(self._shaped, ends))
-
-    def plot(self) -> "Figure":
-        """The statistic without each observation; for a vector, each value's interval."""
-        from lecturekit import plots
-
-        return plots.jackknife(self)
+        ends = self._around(stdtrit(self.n - 1, shares) if method == "t" else ndtri(shares))
+        return Interval(*(shaped(end, self.estimate) for end in ends))
 
     def _summary(self) -> Summary:
-        notes = []
-        if self.n > 6 and any(1 < len(np.unique(column)) <= 3 for column in self._replicates.T):
+        notes, columns = [], np.atleast_2d(np.transpose(self.replicates))
+        if self.n > 6 and any(1 < len(np.unique(column)) <= 3 for column in columns):
             notes.append(
                 "The replicates take at most three values. If the statistic is a median or "
                 "another quantile, this standard error is unreliable: use the bootstrap."
@@ -169,10 +124,16 @@ class Jackknife(Resampled):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Bootstrap(Resampled):
-    """A statistic on each of many resamples.
+    """A statistic on each of many resamples of ``n`` observations.
+
+    ``plot()`` draws the replicates, the estimate and its interval; for a vector, each interval.
 
     Attributes
     ----------
+    estimate, replicates
+        The statistic on the data, and on each resample, one to a row.
+    bias, standard_error
+        The mean of the replicates less the estimate, and their standard deviation.
     kind
         How the resamples were drawn.
     dropped
@@ -183,16 +144,7 @@ class Bootstrap(Resampled):
     dropped: int
     _design: Design
     _left_out: Callable[[], Array]
-
-    @property
-    def bias(self) -> Data:
-        """The mean of the replicates less the estimate."""
-        return self._shaped((self._replicates - self._estimate).mean(axis=0))
-
-    @property
-    def standard_error(self) -> Data:
-        """The standard deviation of the replicates."""
-        return self._shaped(intervals.standard_deviation(self._replicates))
+    _figure = "bootstrap"
 
     def interval(self, level: float = 0.95, method: str | None = None) -> Interval:
         """A confidence interval for each value of the statistic.
@@ -209,45 +161,36 @@ class Bootstrap(Resampled):
         level = check_share(level, "level")
         method = DEFAULT_METHOD[self.kind] if method is None else method
         method = check_choice(method.lower() if method == "BCa" else method, "method", METHODS)
-        if (len(self._replicates) + 1) * (1 - level) < 2 - 1e-9 and method != "normal":
+        if (len(self.replicates) + 1) * (1 - level) < 2 - 1e-9 and method != "normal":
             raise ValueError(
-                f"{len(self._replicates)} replicates do not reach the ends of an interval of "
+                f"{len(self.replicates)} replicates do not reach the ends of an interval of "
                 f"level {level:g}. Set B to at least {np.ceil(2 / (1 - level) - 1 - 1e-6):.0f}."
             )
         ends = self._ends(level, method)
-        if not self._design.is_plain:
-            centre = self._ends(0, method)
-            factor = intervals.widening(level, self._design.units, self._design.strata)
+        if self._design.words:
+            centre, stratum = self._ends(0, method), self._design.stratum_of_unit
+            factor = intervals.widening(level, len(stratum), stratum.max() + 1)
             ends = centre + factor * (ends - centre)
-        return Interval(*map(self._shaped, ends))
+        return Interval(*(shaped(end, self.estimate) for end in ends))
 
     def _ends(self, level: float, method: str) -> Array:
-        if method == "percentile":
-            return intervals.percentile(self._replicates, level)
-        if method == "bca":
-            return intervals.bca(self._estimate, self._replicates, level, self._acceleration)
-        formula = intervals.basic if method == "basic" else intervals.normal
-        return formula(self._estimate, self._replicates, level)
+        estimate, shares = np.ravel(self.estimate), intervals.tails(level)
+        replicates = np.asarray(self.replicates).reshape(-1, len(estimate))
+        if method == "normal":  # The estimate less its bias, ± 1.96 standard errors at 95%.
+            return self._around(ndtri(shares))
+        if method == "percentile":  # The middle of the replicates.
+            return intervals.quantiles(replicates, shares)
+        if method == "basic":  # The same, reflected about the estimate.
+            return 2 * estimate - intervals.quantiles(replicates, shares)[::-1]
+        return intervals.bca(estimate, replicates, level, self._acceleration)
 
     @cached_property
     def _acceleration(self) -> Array:
-        left_out = self._left_out()
-        if not np.isfinite(left_out).all():
-            raise ValueError(
-                "There is no BCa interval, because the statistic is not finite when one of the "
-                'observations, groups or blocks is left out. Use method="percentile".'
-            )
-        return intervals.acceleration(left_out)
-
-    def plot(self) -> "Figure":
-        """The replicates, the estimate and its interval; for a vector, each value's interval."""
-        from lecturekit import plots
-
-        return plots.bootstrap(self)
+        return intervals.acceleration(self._left_out())
 
     def _summary(self) -> Summary:
-        B = len(self._replicates)
-        sample = f"{self.n} observations{self._design.describe()}"
+        B = len(self.replicates)
+        sample = f"{self.n} observations{self._design.words}"
         title = f"{self.kind.capitalize()} bootstrap of {sample}, {B} resamples"
         notes = [f"The statistic was not finite on {self.dropped} more."] * (self.dropped > 0)
         return self._describe(title, METHODS[DEFAULT_METHOD[self.kind]], notes)
