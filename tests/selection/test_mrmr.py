@@ -109,6 +109,15 @@ def test_the_ensemble_keeps_one_feature_of_each_group():
     assert fitted.plot().png()
 
 
+@pytest.mark.parametrize("ensemble", ["top", "bootstrap"])
+def test_the_ensemble_keeps_the_solution_that_overlaps_most_with_the_others(ensemble):
+    fitted = lk.MRMR(5, ensemble=ensemble, random_state=0).fit(*CANCER)
+    solutions = [set(solution) for solution in fitted.solutions_]
+    overlaps = [sum(len(one & other) for other in solutions) for one in solutions]
+    kept = solutions.index(set(fitted.get_support(indices=True)))
+    assert overlaps[kept] == max(overlaps) > min(overlaps)
+
+
 def test_one_seed_gives_one_ensemble_with_any_workers():
     def solutions(seed, n_jobs=None):
         settings = {"ensemble": "bootstrap", "n_solutions": 4, "n_jobs": n_jobs}
