@@ -1,4 +1,8 @@
-"""Everyday charts, so that a lesson needs one line for a figure. Each can draw into ``ax``."""
+"""Everyday charts in the style of the course. Each can draw into ``ax``.
+
+The explorers redraw these at every move of a slider, so they call matplotlib directly. Seaborn
+draws the same charts, but takes longer.
+"""
 
 from collections.abc import Mapping
 from typing import Any

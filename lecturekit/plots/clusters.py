@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
@@ -83,8 +84,17 @@ def bubbles(result: "Enrichment") -> Chart:
     x, clusters = pd.factorize(table["cluster"])
     y, _ = pd.factorize(table["pathway"])
     found = table["q"].to_numpy() <= 0.05
-    areas = 450 * table["sites"] / table["sites"].max()
-    ax.scatter(x, y, areas, np.where(found, SELECTED, NULL).tolist(), linewidths=0)
+    sns.scatterplot(
+        x=x,
+        y=y,
+        size=table["sites"].to_numpy(),
+        sizes=(0, 450),
+        size_norm=(0, table["sites"].max()),
+        hue=found,
+        palette={True: SELECTED, False: NULL},
+        legend=False,
+        ax=ax,
+    )
     for i in np.flatnonzero(table["proteins"]):
         label = f"{table['proteins'].iloc[i]}{' *' * int(found[i])}"
         ax.annotate(label, (x[i], y[i]), (13, 0), textcoords="offset points", va="center", size=12)

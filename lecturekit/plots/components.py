@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from lecturekit.arrays import Data, centre_rows, unit_rows
@@ -64,18 +65,20 @@ def loadings_against_truth(estimates: Mapping[str, Data], truth: Data) -> Chart:
     """A panel for each named estimate of one component's loadings."""
     figure, axes = canvas(len(estimates), size=(10, 3), sharey=True, squeeze=False)
     truth = np.ravel(truth)
+    kinds = np.where(truth == 0, "true null", "non-null")
     for ax, (name, estimate) in zip(axes[0], estimates.items(), strict=True):
         ax.axline((0, 0), slope=1, color=REFERENCE, linestyle="--", linewidth=1)
-        scatter(
-            *(truth, np.ravel(estimate)),
-            groups=np.where(truth == 0, "true null", "non-null"),
-            colors={"true null": NULL, "non-null": NON_NULL},
-            xlabel="true loading",
-            ylabel="estimate" if ax is axes[0, 0] else "",
-            title=name,
+        sns.scatterplot(
+            x=truth,
+            y=np.ravel(estimate),
+            hue=kinds,
+            palette={"true null": NULL, "non-null": NON_NULL},
+            linewidth=0,
+            alpha=0.6,
+            legend=ax is axes[0, -1],
             ax=ax,
         )
-        ax.get_legend().set_visible(ax is axes[0, -1])
+        ax.set(xlabel="true loading", ylabel="estimate", title=name)
     return figure
 
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
@@ -98,8 +99,10 @@ def selector_comparison(result: "SelectorComparison") -> Chart:
     size = (10, max(3.4, 1 + 0.3 * len(table)))
     figure, (left, middle, right) = canvas(3, size=size, sharey=True)
     scores = result.folds["score"].to_numpy().reshape(len(table), -1)
-    left.plot(scores, rows, "o", color=NULL, alpha=0.5, markersize=5)
-    left.errorbar(table["score"], rows, xerr=table["score_sd"], fmt="D", color=REFERENCE, lw=1.5)
+    sns.stripplot(scores.T, orient="y", jitter=False, color=NULL, alpha=0.5, zorder=1, ax=left)
+    sns.pointplot(
+        scores.T, orient="y", errorbar="sd", color=REFERENCE, ls="", lw=1.5, marker="D", ax=left
+    )
     left.axvline(result.chance, color=REFERENCE, linestyle="--", lw=1.5)
     xlabel = f"{result.scoring} (dashed: chance)"
     left.set(xlabel=xlabel, title="Folds, mean ± SD", ylim=(len(table) - 0.4, -0.6))

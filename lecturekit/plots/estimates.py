@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from lecturekit.plots.basic import histogram
@@ -13,7 +14,7 @@ from lecturekit.plots.style import NON_NULL, PALETTE, REFERENCE, Chart, canvas, 
 
 if TYPE_CHECKING:
     from lecturekit.latent.variability import PCAVariability
-    from lecturekit.resampling.estimates import Bootstrap, Jackknife
+    from lecturekit.resampling.results import Bootstrap, Jackknife
 
 __all__ = ["bootstrap", "intervals", "jackknife", "pca_variability"]
 
@@ -84,15 +85,7 @@ def pca_variability(result: "PCAVariability") -> Chart:
     """Each component's share of variance, and its angle to the original, over the resamples."""
     figure, (left, right) = canvas(2)
     for ax, table in ((left, 100 * result.variance_share), (right, result.angles)):
-        ax.boxplot(
-            table.to_numpy(),
-            tick_labels=list(table.columns),
-            whis=(2.5, 97.5),
-            showfliers=False,
-            patch_artist=True,
-            boxprops={"facecolor": PALETTE[5]},
-            medianprops={"color": REFERENCE, "linewidth": 2},
-        )
+        sns.boxplot(table, whis=(2.5, 97.5), showfliers=False, color=PALETTE[5], ax=ax)
     left.set(ylabel="% of variance", title="Size over the resamples", ylim=(0, None))
     right.set(ylabel="degrees from the original", title="Direction", ylim=(0, 90))
     return figure

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
@@ -51,11 +52,9 @@ def mrmr_path(history: pd.DataFrame, *, top: int = 12) -> Chart:
     """The relevance and redundancy of mRMR's first ``top`` picks, from its ``history_``."""
     figure, (left, right) = canvas(2, sharey=True)
     shown = history.head(check_count(top, "top"))
-    left.barh(shown.index, shown["relevance"], color=SELECTED)
-    right.barh(shown.index, shown["redundancy"], color=NULL)
     names = [f"{step}. {_shortened(str(name))}" for step, name in shown["feature"].items()]
-    left.set_yticks(shown.index, names)
-    left.invert_yaxis()
+    for ax, column, colour in ((left, "relevance", SELECTED), (right, "redundancy", NULL)):
+        sns.barplot(shown, x=column, y=names, color=colour, saturation=1, ax=ax)
     ylabel = "pick" if len(shown) == len(history) else f"first {top} of {len(history)} picks"
     left.set(xlabel="relevance to the target", ylabel=ylabel)
     right.set(xlabel="mean redundancy with earlier picks")

@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any, ParamSpec, TypeVar, cast
 
 import matplotlib
+from IPython import get_ipython
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -86,6 +87,11 @@ class Chart(Figure):
 
     def __repr__(self) -> str:
         return "<Figure>"
+
+
+# Once a notebook has used pyplot, as seaborn does, IPython would crop and lay out a Chart anew.
+if (shell := get_ipython()) is not None:
+    shell.display_formatter.formatters["image/png"].for_type(Chart, Chart.png)
 
 
 @styled

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -36,18 +37,14 @@ def boruta_boxes(
     """The range, quartiles and median over the rounds of the ``top`` features' importance."""
     figure, ax = canvas(size=(9, 3.4)) if ax is None else panel(ax)
     order = np.argsort(-history.median().to_numpy(), kind="stable")[: check_count(top, "top")]
-    low, first, median, third, high = np.nanquantile(
-        history.iloc[:, order], [0, 0.25, 0.5, 0.75, 1], axis=0
-    )
+    # Positions stand for the names, since seaborn would merge two names that are shortened alike.
     rows, colours = np.arange(len(order)), [DECISION_COLOURS[d] for d in decisions.iloc[order]]
+    importance = history.iloc[:, order].to_numpy()
+    sns.boxplot(importance, orient="y", whis=(0, 100), palette=colours, saturation=1, ax=ax)
     ax.axvspan(*best_shadow.quantile([0.25, 0.75]), color=REFERENCE, alpha=0.1, lw=0)
     shadow = ax.axvline(best_shadow.median(), color=REFERENCE, ls="--", lw=1.5, label="best shadow")
-    ax.hlines(rows, low, high, colours, lw=1.5)
-    ax.hlines(rows, first, third, colours, lw=10)
-    ax.plot(median, rows, "|", color=REFERENCE, ms=10)
     ax.set_yticks(rows, [_shortened(str(name)) for name in history.columns[order]])
     ax.set(
-        ylim=(len(order) - 0.4, -0.6),
         xlabel="importance",
         ylabel="feature" if len(order) == len(decisions) else f"top {len(order)} features",
         title=f"Boruta after {len(history)} round{'s' * (len(history) > 1)}",
