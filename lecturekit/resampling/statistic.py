@@ -43,8 +43,9 @@ class Statistic:
 
     @property
     def cost(self) -> int:
-        """The work of one resample, in numbers. A call from Python is worth many of them."""
-        numbers = sum(table.size for table in self.tables)
+        """The numbers handled for one resample: its own, its row numbers and working copies."""
+        numbers = 4 * sum(table.size for table in self.tables)
+        # One-by-one calls may be slow. Batches of 50 keep the bar moving and the workers busy.
         return numbers if self.rounds_axis is not None else max(numbers, BLOCK_NUMBERS // 50)
 
     def resamples(self, drawn: Sequence[Array] | Array, take: Any = take_rows) -> list[Data]:
