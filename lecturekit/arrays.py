@@ -22,7 +22,7 @@ def blocks(count: int, numbers_each: int, *, least: int = 1) -> list[slice]:
 
 def row_squares(Y: Array) -> Array:
     """The sum of squares of each row."""
-    return np.vecdot(Y, Y)
+    return np.einsum("...j,...j->...", Y, Y)
 
 
 def centre_rows(Y: Array) -> Array:

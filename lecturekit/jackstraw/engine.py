@@ -75,7 +75,7 @@ def shuffled_rounds(
     require_memory(80 * s * B, f"Keeping s × B = {s * B:,} null statistics", "Lower s or B.")
 
     def one_round(rng: np.random.Generator) -> tuple[Array, Array]:
-        rows = candidates[rng.choice(m, s, replace=False)]
+        rows = candidates[rng.choice(m, s, replace=False, shuffle=False)]
         return score(rows, shuffle.apply(Y[rows], rng), rng), rows
 
     outcomes = repeat(one_round, B, rounds.rng, rounds.n_jobs, "Jackstraw", numbers)

@@ -178,15 +178,16 @@ def gram_matrix(snps: Blocks) -> Any:
 def logit_components(snps: Blocks, components: Array) -> tuple[Array, int]:
     """The logistic factors of the centred blocks of SNPs, and how many SNPs shaped them."""
     (r, n), gram, used = components.shape, np.zeros((), components.dtype), 0
+    terms = np.vstack([components, np.ones(n, components.dtype)]) / 2  # a frequency is half a count
     for centred, means in snps:
         loadings = components @ centred.T
-        rough = (components.T @ loadings + means) / 2  # individuals × SNPs, the quicker way round
+        rough = terms.T @ np.vstack([loadings, means])  # individuals × SNPs, the quicker way round
         usable = (rough.min(axis=0) > 0.5 / n) & (rough.max(axis=0) < 1 - 0.5 / n)
         # A SNP that follows no component has only rounding errors to be standardised.
         usable &= row_squares(loadings.T) > n * (100 * np.finfo(means.dtype).eps) ** 2
-        rough = rough[:, usable]
-        logits = np.log(rough / (1 - rough))
+        rough = rough.compress(usable, axis=1)
+        logits = np.log(rough / (1 - rough), out=rough)
         logits -= logits.mean(axis=0)
-        logits /= np.sqrt(np.einsum("ij,ij->j", logits, logits))
+        logits *= row_squares(logits.T) ** -0.5
         gram, used = gram + logits @ logits.T, used + logits.shape[1]
     return fix_signs(top_eigenvectors(gram, r) if used >= r else components), used
