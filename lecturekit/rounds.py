@@ -61,11 +61,18 @@ def repeat(
 
 
 def in_parallel(
-    work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: int | None, label: str
+    work: Callable[[Item], Outcome],
+    items: Sequence[Item],
+    n_jobs: int | None,
+    label: str,
+    prefer: str = "threads",
 ) -> list[Outcome]:
-    """``work(item)`` for each item, from ``n_jobs`` workers that use one thread each."""
+    """``work(item)`` for each item, from ``n_jobs`` workers that use one thread each.
+
+    Work that spends its time in Python, such as many small fits, should prefer "processes".
+    """
     calls = (delayed(_alone)(work, item) for item in items)
-    outcomes = Parallel(n_jobs, prefer="threads", return_as="generator")(calls)
+    outcomes = Parallel(n_jobs, prefer=prefer, return_as="generator")(calls)
     return list(progress(outcomes, len(items), label))
 
 

@@ -1,5 +1,6 @@
 """What all selectors share: reading X and y, feature names, the mask, a table and a plot."""
 
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -50,12 +51,9 @@ class Selector(SelectorMixin, BaseEstimator):
     def _read(self, X: Data, y: Data, task: str = "auto") -> tuple[Array, Array]:
         """``X`` as floats, and ``y`` as floats or as codes 0, 1, … into ``classes_``."""
         data = self._read_features(X)
-        return data.values, self._read_target(y, data, task)
-
-    def _read_target(self, y: Data, data: Matrix, task: str = "auto") -> Array:
         values, self.classes_ = as_target(y, data, task)
         self.task_ = "regression" if self.classes_ is None else "classification"
-        return values
+        return data.values, values
 
     def _read_features(self, X: Data) -> Matrix:
         """``X`` alone, for a selector with no target. Never write to its values."""
@@ -76,6 +74,14 @@ class Selector(SelectorMixin, BaseEstimator):
             return max(1, p // 2) if default is None else min(default, p)
         return check_count(wanted, "n_features_to_select", 1, p, f"X has {p} feature(s).")
 
+    def _first_and_count(self, first: Any, default: Any, count: Any) -> tuple[Any, Any]:
+        """The first argument and the count. A number in first place is the count."""
+        if not isinstance(first, Integral):
+            return first, count
+        if count is not None:
+            raise ValueError(f"n_features_to_select is given twice, as {first} and as {count}.")
+        return default, first
+
     def _mask(self, positions: Any) -> Array:
         """A ``support_`` that keeps the features at ``positions``."""
         return np.isin(np.arange(self.n_features_in_), positions)
@@ -87,13 +93,9 @@ class Selector(SelectorMixin, BaseEstimator):
     @property
     def _names(self) -> pd.Index:
         """The column labels of ``X``, or x0, x1, … if it had none."""
-        return self._labels(np.arange(self.n_features_in_))
-
-    def _labels(self, positions: Any) -> pd.Index:
-        """The names of the features at ``positions``."""
         if self._columns is not None:
-            return self._columns[positions]
-        return pd.Index([f"x{j}" for j in positions])
+            return self._columns
+        return pd.Index([f"x{j}" for j in range(self.n_features_in_)])
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self, "support_")
@@ -112,6 +114,13 @@ class Selector(SelectorMixin, BaseEstimator):
     def _table(self) -> dict[str, Any]:
         """The columns of ``to_frame`` before "selected"."""
         return {"score": self.scores_} if hasattr(self, "scores_") else {}
+
+    def _coefficient_columns(self, coef: Array) -> dict[str, Array]:
+        """A linear model's coefficients as columns of the table: one, or one for each class."""
+        rows = np.atleast_2d(coef)
+        if len(rows) == 1 or self.classes_ is None:
+            return {"coefficient": rows[0]}
+        return {f"coefficient for {c}": row for c, row in zip(self.classes_, rows, strict=True)}
 
     def to_frame(self) -> pd.DataFrame:
         """A table with one row per feature, in the order of ``X``."""

@@ -1,19 +1,24 @@
 """Boruta: keep every feature that reliably beats shuffled copies of the features."""
 
+from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
+from math import isqrt
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import bdtr
+from sklearn.tree import ExtraTreeRegressor
 from sklearn.utils.validation import check_is_fitted
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_count, check_share, require_memory
-from lecturekit.progress import progress
+from lecturekit.rounds import progress
 from lecturekit.selection.base import Selector
-from lecturekit.selection.boruta_importance import EstimatorImportance, ForestImportance
-from lecturekit.selection.learners import task_of
+from lecturekit.selection.columns import ranks, standardise
+from lecturekit.selection.importance import forest_rises, tree_targets, z_scores
+from lecturekit.selection.learners import last_step, seeded, task_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -116,17 +121,18 @@ class Boruta(Selector):
 
         for t in progress(range(1, self.max_iter + 1), self.max_iter, "Boruta"):
             in_play, undecided = decisions != "rejected", decisions == "tentative"
-            # 1. Add shadows, and measure the importance of every column.
+            # 1 and 2. Add shadows, and measure the importance of every column.
             measured = importance_of(with_shadows(X[:, in_play], rng), rng)
             importance = np.full(p, np.nan)
             importance[in_play], shadows = np.split(measured, [in_play.sum()])
             history.append(importance)
             best_shadow.append(shadows.max())
-            # 2. Count a hit for each feature that beats the best shadow.
+            # 3. Count a hit for each feature that beats the best shadow.
             hits += undecided & (importance > shadows.max())
             rounds += undecided
-            # 3. Test the counts, with Bonferroni's correction for the p features.
+            # 4. Test the counts, with Bonferroni's correction for the p features.
             decisions[undecided] = verdicts(hits[undecided], t, self.alpha / p)
+            # 5. Play again with new shadows, unless every feature is decided.
             if "tentative" not in decisions:
                 break
 
@@ -169,23 +175,58 @@ class Boruta(Selector):
             "decision": self.decisions_.to_numpy(),
         }
 
-    def _prepare(self, X: Data, y: Data) -> tuple[Array, ForestImportance | EstimatorImportance]:
+    def _prepare(self, X: Data, y: Data) -> tuple[Array, Callable[..., Array]]:
         """Check the settings. Give ``X`` as the source of importance wants it, and that source."""
         if check_share(self.alpha, "alpha") > 0.5:
             raise ValueError(f"alpha must be at most 0.5, not {self.alpha!r}.")
         check_count(self.max_iter, "max_iter")
+        by_forest = self.estimator is None
         if self.n_estimators is not None:
             check_count(self.n_estimators, "n_estimators", 2, why="A standard error needs two.")
-            if self.estimator is not None:
+            if not by_forest:
                 raise ValueError(
                     "n_estimators is for the default forest. Set it on your estimator."
                 )
-        X, y = self._read(X, y, task_of(self.estimator, self.task))
+        X, y = self._read(X, y, self.task if by_forest else task_of(self.estimator, self.task))
         require_memory(48 * X.size, f"Boruta on {X.shape[0]:,} × {X.shape[1]:,} values")
-        source: ForestImportance | EstimatorImportance
-        if self.estimator is None:
-            source = ForestImportance(y, self.task_, self.n_estimators, self.n_jobs)
+        if by_forest:
+            # Among ranks, random thresholds fall within the data whatever their units and skew.
+            targets = tree_targets(y, self.classes_)
+            return ranks(X.T).T.astype(np.float32), partial(self._forest_importance, targets)
+        labels = y if self.classes_ is None else self.classes_[y]
+        return standardise(X)[0], partial(self._estimator_importance, labels)
+
+    def _forest_importance(self, targets: Array, X: Array, rng: np.random.Generator) -> Array:
+        """Z scores of permutation importance, from extra trees on random halves of the rows."""
+        X, (n, p) = np.ascontiguousarray(X), X.shape
+        # The more columns there are, the less often each is offered to a split.
+        n_trees = self.n_estimators or int(np.clip(25 * np.sqrt(p), 100, 500))
+        # Random thresholds need no sorting, which pays for offering more columns to each split.
+        tree = ExtraTreeRegressor(
+            max_features=max(isqrt(p), min(p // 3, isqrt(9 * p))),
+            min_samples_leaf=int(np.clip(np.log2(n / 15), 1, 5)),
+        )
+        rises = forest_rises(
+            tree, X, targets, lambda rng: rng.permutation(n)[n // 2 :], n_trees, rng, self.n_jobs
+        )
+        return z_scores(rises)
+
+    def _estimator_importance(self, y: Array, X: Array, rng: np.random.Generator) -> Array:
+        """The ``feature_importances_``, or the size of the ``coef_``, of a fresh fit."""
+        # With one fixed seed, every round would repeat the same luck.
+        fitted = last_step(seeded(self.estimator, int(rng.integers(2**31))).fit(X, y))
+        if hasattr(fitted, "feature_importances_"):
+            importance = np.asarray(fitted.feature_importances_, dtype=float)
+        elif hasattr(fitted, "coef_"):
+            importance = np.linalg.norm(np.atleast_2d(fitted.coef_), axis=0)
         else:
-            labels = y if self.classes_ is None else self.classes_[y]
-            source = EstimatorImportance(self.estimator, labels)
-        return source.rescale(X), source
+            raise ValueError(
+                f"estimator must have feature_importances_ or coef_, but {type(fitted).__name__} "
+                "has neither. Leave estimator out, or use ForwardSelection, which takes any model."
+            )
+        if importance.shape != X.shape[1:] or not np.isfinite(importance).all():
+            raise ValueError(
+                f"estimator must give a finite importance to each of {X.shape[1]} columns, "
+                "features and shadows. Remove any step that adds or drops columns."
+            )
+        return importance

@@ -2,35 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from time import perf_counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from sklearn.base import is_classifier
-from sklearn.linear_model import LogisticRegression, RidgeCV
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import Pipeline
 
 from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import Matrix, check_count
-from lecturekit.progress import progress
-from lecturekit.selection.comparison_trial import Trial
-from lecturekit.selection.folds import make_folds, read_groups, seed_from
-from lecturekit.selection.learners import has_steps, table_for
-from lecturekit.selection.scoring import default_for_classes, guess_for, scorer_for
-from lecturekit.selection.target import as_target
-from lecturekit.summary import Summarised, Summary
-from lecturekit.threads import one_thread
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lecturekit.rounds import in_parallel, one_thread
+from lecturekit.selection.learners import table_for
+from lecturekit.selection.nested import Contest
+from lecturekit.selection.target import as_target, read_groups
+from lecturekit.selection.validation import Fold, default_for_classes, make_folds, seed_from
+from lecturekit.summary import Plotted, Summary
 
 __all__ = ["SelectorComparison", "compare_selectors"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class SelectorComparison(Summarised):
+class SelectorComparison(Plotted):
     """How each selector did on folds that it never saw.
 
     Attributes
@@ -51,6 +44,8 @@ class SelectorComparison(Summarised):
     scoring: str
     chance: float
 
+    _figure = "selector_comparison"
+
     def to_frame(self) -> pd.DataFrame:
         """A row for each selector: the means over the folds, the score's SD, chance and stability.
 
@@ -66,12 +61,6 @@ class SelectorComparison(Summarised):
         table.insert(2, "chance", self.chance)
         table.insert(4, "stability", 1 - variance / (share * (1 - share)))
         return table
-
-    def plot(self) -> "Figure":
-        """Each selector's scores, the features that it kept, and its stability."""
-        from lecturekit import plots
-
-        return plots.selector_comparison(self)
 
     def _summary(self) -> Summary:
         facts = {}
@@ -151,47 +140,53 @@ def compare_selectors(
     is_classes, seed = classes is not None, seed_from(rng)
     relevant = None if truth is None else _as_truth(truth, data)
     groups = read_groups(groups, X, len(values))
-    by_name = has_steps(model)
-    if model is None:
-        last = LogisticRegression(max_iter=1000) if is_classes else RidgeCV(np.logspace(-3, 4, 15))
-        model = make_pipeline(StandardScaler(), last)
     check_count(inner_cv, "inner_cv", 2)
 
-    # Every selector meets the same outer folds, so that their scores are paired.
-    folds = make_folds(cv, values, is_classes, seed, groups)
-    if not is_classes and scoring is None and min(len(rows) for _, rows in folds) < 2:
+    # 1. Make the outer folds. Every selector meets the same ones, so that their scores are paired.
+    folds = make_folds(cv, X, values, groups, is_classes, seed)
+    scoring = _default_scoring(values, folds, is_classes) if scoring is None else scoring
+    contest = Contest(X, values, classes, groups, model, scoring, seed)
+
+    def one_fold(entry: tuple[str, Fold]) -> tuple[float, Array, float, Any]:
+        (name, (train, test)), start = entry, perf_counter()
+        # 2. Choose the selector's settings on inner folds of the training rows.
+        settings = contest.tune(selectors[name], grids.get(name, {}), train, inner_cv)
+        # 3. Select and fit on all the training rows, and score on rows that neither has seen.
+        score, kept = contest.score(selectors[name], settings, train, test)
+        return score, kept, perf_counter() - start, settings
+
+    # 4. Do so for every selector and fold, and compare with a model that uses no features.
+    entries = [(name, fold) for name in selectors for fold in folds]
+    outcomes = in_parallel(one_fold, entries, n_jobs, "Folds", "processes")
+    tables = _tables(outcomes, list(selectors), data.columns, relevant)
+    label = "R²" if scoring == "r2" else scoring if isinstance(scoring, str) else "score"
+    return SelectorComparison(*tables, label, contest.chance(folds))
+
+
+def _default_scoring(y: Array, folds: list[Fold], is_classes: bool) -> str:
+    if not is_classes and min(len(rows) for _, rows in folds) < 2:
         raise ValueError(
             "R² needs at least 2 rows in each fold. Lower cv, "
             'or use scoring="neg_mean_squared_error".'
         )
-    if is_classes and scoring is None:
-        scoring = default_for_classes(values, folds)
-    target = values if classes is None else classes[values]
-    scorer = scorer_for(model, scoring or "r2", target)
-    trial = Trial(X, values, classes, groups, model, by_name, scorer, inner_cv, seed)
-    work = [
-        delayed(trial.run)(selector, grids.get(name, {}), fold)
-        for name, selector in selectors.items()
-        for fold in folds
-    ]
-    outcomes = progress(Parallel(n_jobs, return_as="generator")(work), len(work), "Folds")
-    scores, masks, seconds, settings = zip(*outcomes, strict=True)
+    return default_for_classes(y, folds) if is_classes else "r2"
 
+
+def _tables(
+    outcomes: list[Any], selectors: list[str], features: Data, relevant: Array | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each selector and fold, and how often each selector kept each feature."""
+    scores, masks, seconds, settings = zip(*outcomes, strict=True)
     kept = np.array(masks)
     table = {"score": scores, "features": kept.sum(axis=1)}
     if relevant is not None:
         table |= {"false": (kept & ~relevant).sum(axis=1), "missed": (~kept & relevant).sum(axis=1)}
-    names = pd.Index(list(selectors), name="selector", tupleize_cols=False)
-    index = pd.MultiIndex.from_product([names, pd.RangeIndex(1, len(folds) + 1, name="fold")])
-    frequency = kept.reshape(len(names), len(folds), -1).mean(axis=1).T
-    guess = guess_for(model).fit(X, target)
-    chance = [scorer(guess, X.take(rows, axis=0), target[rows]) for _, rows in folds]
-    return SelectorComparison(
-        pd.DataFrame(table | {"seconds": seconds, "settings": settings}, index),
-        pd.DataFrame(frequency, data.columns, names),
-        scoring if isinstance(scoring, str) else "R²" if scoring is None else "score",
-        float(pd.Series(chance).mean()),
-    )
+    names = pd.Index(selectors, name="selector", tupleize_cols=False)
+    by_selector = kept.reshape(len(names), -1, kept.shape[1])
+    numbers = pd.RangeIndex(1, by_selector.shape[1] + 1, name="fold")
+    table |= {"seconds": seconds, "settings": settings}
+    folds = pd.DataFrame(table, pd.MultiIndex.from_product([names, numbers]))
+    return folds, pd.DataFrame(by_selector.mean(axis=1).T, features, names)
 
 
 def _check_selectors(selectors: Any, grids: Mapping[str, Any]) -> None:

@@ -1,87 +1,116 @@
-"""Out-of-bag permutation importance: how much worse a tree predicts once a feature is shuffled.
+"""Permutation importance: how much worse a model predicts once a feature is shuffled.
 
-A tree's out-of-bag rows are those it was not grown on, so a split that fitted noise earns nothing.
+It is measured on rows that the model was not grown on, so a split that fitted noise earns nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from copy import copy
+from math import ceil
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 
-from lecturekit.arrays import Array, Seed, row_squares
-from lecturekit.selection.distances import compiled_loops
+from lecturekit.arrays import Array, blocks, row_squares
+from lecturekit.rounds import repeat
+from lecturekit.selection.columns import standardise
+
+#: Each held-out fold is shuffled until about this many rows are scored, and at most ten times.
+SHUFFLED_ROWS = 300
 
 
-def oob_importance(
-    forest: Any, X: Array, y: Array, *, scaled: bool = False, rng: Seed = None
+def tree_targets(y: Array, classes: Array | None) -> Array:
+    """Columns for a regression tree to predict. Its error on class indicators is Gini's."""
+    if classes is None:
+        # Rounded, so that the last digits of y's unit do not break ties between splits.
+        return standardise(y[:, None])[0].astype(np.float32).astype(float)
+    # Two classes need just one indicator.
+    return np.equal.outer(y, range(len(classes)) if len(classes) > 2 else [1]).astype(float)
+
+
+def forest_rises(
+    template: Any,
+    X: Array,
+    targets: Array,
+    draw_bag: Callable[[np.random.Generator], Array],
+    n_trees: int,
+    rng: np.random.Generator,
+    n_jobs: int | None,
 ) -> Array:
-    """The mean rise in the trees' out-of-bag error when each feature is shuffled.
+    """Trees × features: grow each tree on a bag of rows, and find its rises on the other rows.
 
-    Parameters
-    ----------
-    forest : a fitted scikit-learn random forest, or extra trees with ``bootstrap=True``
-    X, y : the checked arrays that it was fitted on
-    scaled : bool
-        Divide by the standard error over the trees, which gives Boruta's Z score.
-    rng : seed or Generator
-
-    Returns
-    -------
-    ndarray
-        One number per feature. The error is the mean squared error, or for classes half the Brier
-        score, which is the share misclassified when the trees are fully grown.
+    scikit-learn's forests take longer to set up a small tree than to grow it.
     """
-    if not forest.bootstrap:
-        raise ValueError("Out-of-bag importance needs a forest grown with bootstrap=True.")
-    generator = np.random.default_rng(rng)
-    X = np.asarray(X, dtype=np.float32, order="C")
-    is_classifier = hasattr(forest, "classes_")
-    targets = np.equal.outer(y, forest.classes_) if is_classifier else np.reshape(y, (-1, 1))
-    targets = np.ascontiguousarray(targets, dtype=float)
-    bags = (np.bincount(bag, minlength=len(X)) for bag in forest.estimators_samples_)
-    mean, z = mean_and_z(
-        error_rises(tree, X, targets, np.flatnonzero(bag == 0), generator)
-        for tree, bag in zip(forest.estimators_, bags, strict=True)
-    )
-    return z if scaled else mean / (2 if is_classifier else 1)
 
+    def one_tree(rng: np.random.Generator) -> Array:
+        times_drawn = np.bincount(draw_bag(rng), minlength=len(X))
+        bag, tree = np.flatnonzero(times_drawn), copy(template)
+        weights = times_drawn[bag] if times_drawn.max() > 1 else None  # Checking them is slow.
+        tree.random_state = np.random.RandomState(rng.bit_generator)
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            tree.fit(X[bag], targets[bag], weights, check_input=False)
+        return error_rises(tree, X, targets, np.flatnonzero(times_drawn == 0), rng)
 
-def mean_and_z(rises: Iterable[Array]) -> tuple[Array, Array]:
-    """The mean over the trees, and that mean over its standard error (0 for an unused feature)."""
-    count, total, squares = 0, np.zeros(()), np.zeros(())
-    for rise in rises:
-        count, total, squares = count + 1, total + rise, squares + rise * rise
-    mean = total / count
-    # The floor keeps a feature that helps every tree equally at the top, not at 0 / 0.
-    variance = np.maximum(squares / count - mean**2, 1e-12 * mean**2)
-    return mean, mean / np.sqrt(np.where(variance > 0, variance, 1) / count)
+    return np.array(repeat(one_tree, n_trees, rng, n_jobs, "Trees", len(X)))
 
 
 def error_rises(
     tree: Any, X: Array, targets: Array, rows: Array, rng: np.random.Generator
 ) -> Array:
-    """For each feature, the rise in one tree's squared error on ``rows`` when it is shuffled.
+    """For each feature, the rise in one tree's mean squared error on ``rows`` when it is shuffled.
 
     ``X`` is float32, and ``targets`` has a column for each number that the tree predicts.
     """
-    nodes, donors = tree.tree_, rng.permutation(rows)
-    values = nodes.value.reshape(nodes.node_count, -1)
-    if (loops := compiled_loops()) is None:
-        rises = _predict_again(nodes, values, X, targets, rows, donors)
-    else:
-        splits = nodes.children_left, nodes.children_right, nodes.feature, nodes.threshold
-        rises = loops.walk(*splits, values, X, targets, rows, donors)
-    return rises / max(1, len(rows))
+    nodes, donors, p = tree.tree_, rng.permutation(rows), X.shape[1]
+    values, held_out = nodes.value.reshape(nodes.node_count, -1), X[rows]
+    before = row_squares(values[nodes.apply(held_out)] - targets[rows])
+    # A prediction can change only if the donor's value turns the row aside at a split on its path.
+    path = nodes.decision_path(held_out)
+    i = np.arange(len(rows)).repeat(np.diff(path.indptr))
+    j, threshold = nodes.feature[path.indices].clip(0), nodes.threshold[path.indices]
+    turned = (held_out[i, j] <= threshold) != (X[donors[i], j] <= threshold)
+    i, j = np.divmod(np.unique((i * p + j)[turned]), p)
+    # Predict again for each such row and feature.
+    after = np.empty(len(i))
+    for part in blocks(len(i), p):
+        copies = held_out[i[part]]
+        copies[np.arange(len(copies)), j[part]] = X[donors[i[part]], j[part]]
+        after[part] = row_squares(values[nodes.apply(copies)] - targets[rows[i[part]]])
+    return np.bincount(j, after - before[i], p) / max(1, len(rows))
 
 
-def _predict_again(
-    nodes: Any, values: Array, X: Array, targets: Array, rows: Array, donors: Array
+def z_scores(rises: Array) -> Array:
+    """Each feature's mean over the trees, divided by its standard error; 0 if it is never used."""
+    mean = rises.mean(axis=0)
+    # The floor keeps a feature that helps every tree equally at the top, not at 0 / 0.
+    sd = np.maximum(rises.std(axis=0), 1e-6 * np.abs(mean))
+    return mean / np.where(sd > 0, sd, 1) * np.sqrt(len(rises))
+
+
+def held_out_importance(
+    model: Any, X: Array, truth: Array, donors: Array, rng: np.random.Generator
 ) -> Array:
-    """The definition: give each row its donor's value of one feature, and predict again."""
-    held_out, truth, rises = X[rows], targets[rows], np.zeros(X.shape[1])
-    before = row_squares(values[nodes.apply(held_out)] - truth)
-    for j in np.unique(nodes.feature[nodes.feature >= 0]):
-        held_out[:, j] = X[donors, j]
-        rises[j] = np.sum(row_squares(values[nodes.apply(held_out)] - truth) - before)
-        held_out[:, j] = X[rows, j]
-    return rises
+    """The rise in a model's error on ``X`` when each feature takes random values of ``donors``.
+
+    A fold of one row, or of one group, may have no other values of its own to shuffle.
+    ``truth`` has a column for each number that the model predicts. Unlike scikit-learn's
+    ``permutation_importance``, this skips the features that no tree uses and predicts in batches.
+    """
+    (n, p), is_classifier = X.shape, hasattr(model, "predict_proba")
+    predict = model.predict_proba if is_classifier else model.predict
+
+    def errors(copies: Array) -> Array:
+        misses = predict(copies.reshape(-1, p)).reshape(len(copies), *truth.shape) - truth
+        return row_squares(misses).mean(axis=1) / (2 if is_classifier else 1)
+
+    repeats = min(10, ceil(SHUFFLED_ROWS / n))
+    shuffled = np.repeat(np.flatnonzero(model.feature_importances_ > 0), repeats)
+    before, rises = errors(X[None]), np.zeros(p)
+    # A call of predict has a large fixed cost, so the batches are larger than usual.
+    for batch in blocks(len(shuffled), X.size // 32):
+        features = shuffled[batch]
+        copies = np.tile(X, (len(features), 1, 1))
+        values = rng.permuted(donors.T[features], axis=1)[:, :n]
+        copies[np.arange(len(features)), :, features] = values
+        np.add.at(rises, features, errors(copies) - before)
+    return rises / repeats

@@ -1,20 +1,18 @@
-"""What the wrappers need to know about the estimator that they wrap."""
+"""What a selector needs to know about a scikit-learn estimator that it is given."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_classifier, is_regressor
+from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
 
-from lecturekit.arrays import Array, Data, centre_rows, unit_rows
+from lecturekit.arrays import Data
 from lecturekit.inputs import Matrix, as_matrix, as_pandas, labelled
 
 
 def task_of(estimator: Any, task: str = "auto") -> str:
-    """The task that ``estimator`` solves, or ``task`` if there is no estimator."""
-    if estimator is None:
-        return task
+    """The task that ``estimator`` solves, or ``task`` if it is neither kind of model."""
     if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__"):
         raise ValueError(
             "estimator must be a scikit-learn estimator such as LinearRegression(), "
@@ -56,18 +54,11 @@ def columns_of(X: Data, columns: Any) -> Data:
     return X.iloc[:, columns] if isinstance(X, pd.DataFrame) else X[:, columns]
 
 
-def standardise(X: Array) -> tuple[Array, Array, Array]:
-    """Columns of mean 0 and SD 1, with their old means and SDs. A constant gets 0s and SD 1."""
-    centred = centre_rows(np.ascontiguousarray(X.T))
-    rows = unit_rows(centred)
-    rows *= np.sqrt(len(X))
-    sd = np.einsum("ji,ji->j", rows, centred) / len(X)
-    return rows.T, X[0] - centred[:, 0], np.where(sd > 0, sd, 1)
-
-
-def coefficient_columns(coef: Array, classes: Any) -> dict[str, Array]:
-    """A linear model's coefficients as columns of a table: one, or one for each of many classes."""
-    rows = np.atleast_2d(coef)
-    if len(rows) == 1:
-        return {"coefficient": rows[0]}
-    return {f"coefficient for {label}": row for label, row in zip(classes, rows, strict=True)}
+def seeded(estimator: Any, seed: int, *, keep_own: bool = False) -> Any:
+    """An unfitted copy with ``seed`` in every step, or only in those that have none."""
+    names = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.endswith("random_state") and (value is None or not keep_own)
+    ]
+    return clone(estimator).set_params(**dict.fromkeys(names, seed))

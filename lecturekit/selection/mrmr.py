@@ -1,23 +1,19 @@
 """Minimum redundancy, maximum relevance: pick features that add something new."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
-from lecturekit.arrays import Array, Data, Seed
+from lecturekit.arrays import Array, Data, Seed, centre_rows, row_squares, unit_rows
 from lecturekit.inputs import check_choice, check_count, require_memory
-from lecturekit.progress import progress
-from lecturekit.resampling.rounds import run_rounds
+from lecturekit.rounds import progress, repeat
+from lecturekit.selection import columns
 from lecturekit.selection.base import Selector
-from lecturekit.selection.columns import varies
-from lecturekit.selection.dependence import (
-    BinnedInformation,
-    Correlation,
-    Dependence,
-    GaussianInformation,
-)
+from lecturekit.selection.target import Target
+from lecturekit.selection.univariate import f_of_share, target_basis
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,47 +25,56 @@ METHODS = ("correlation", "MID", "MIQ", "FCD", "FCQ")
 FLOOR = 0.001
 
 
-class Step(NamedTuple):
-    """One pick, and the numbers that decided it."""
+class Dependence(NamedTuple):
+    """What each feature shares with the target, and what it shares with a given feature."""
 
-    position: int
-    relevance: float
-    redundancy: float
-    criterion: float
-
-
-def greedy_path(
-    measure: Dependence, count: int, quotient: bool, usable: Array, first: int | None = None
-) -> list[Step]:
-    """Pick ``count`` features in turn, starting from ``first`` or from the most relevant."""
-    relevance = measure.relevance
-    total, redundancy = np.zeros((2, len(relevance)))
-    criterion, free = relevance, np.ones(len(relevance), dtype=bool)
-    known: dict[int, Array] = {}
-    path: list[Step] = []
-    for size in progress(range(1, count + 1), count, "mRMR"):
-        # 1. Pick the best of the features not yet chosen. Constant ones wait until the end.
-        candidates = np.flatnonzero(free & usable if size <= usable.sum() else free)
-        best = candidates[criterion[candidates].argmax()] if path or first is None else first
-        path.append(Step(int(best), relevance[best], redundancy[best], criterion[best]))
-        free[best] = False
-        if size == count:
-            break
-        # 2. Measure what it shares with every feature. Doing so for the runners-up as well costs
-        #    little more, since reading X is the slow part, and they are often picked next.
-        if best not in known:
-            ahead = [best, *_runners_up(criterion, free, known, min(measure.batch, count) - 1)]
-            known |= zip(ahead, measure.redundancy(np.array(ahead)), strict=True)
-        total += np.maximum(known.pop(best), FLOOR if quotient else 0)
-        # 3. Weigh each feature's relevance against its mean redundancy with those chosen.
-        redundancy = total / size
-        criterion = relevance / redundancy if quotient else relevance - redundancy
-    return path
+    relevance: Array
+    redundancy: Callable[[int], Array]
+    #: With the target, or with belonging to the second of two classes.
+    correlation: Array | None = None
 
 
-def _runners_up(criterion: Array, free: Array, known: dict[int, Array], count: int) -> Array:
-    others = np.setdiff1d(np.flatnonzero(free), list(known), assume_unique=True)
-    return others[np.argsort(-criterion[others])[:count]]
+def by_correlation(X: Array, target: Target, as_information: bool) -> Dependence:
+    """F and the absolute correlation; or for both −½ log(1 − r²), the normal mutual information."""
+    rows = unit_rows(centre_rows(X.T))
+    r = rows @ target_basis(target)
+    signed = r[:, 0] if r.shape[1] == 1 else None
+    if not as_information:
+        F = f_of_share(row_squares(r), r.shape[1], len(X))
+        return Dependence(F, lambda j: np.abs(rows @ rows[j]), signed)
+
+    def information(explained: Array) -> Array:
+        # The cap gives exact copies one finite value, whatever the rounding.
+        return -0.5 * np.log1p(-np.minimum(explained, 1 - 1e-12))
+
+    return Dependence(
+        information(row_squares(r)), lambda j: information((rows @ rows[j]) ** 2), signed
+    )
+
+
+def by_bins(X: Array, target: Target, n_bins: int) -> Dependence:
+    """For both, the mutual information of binned values, in nats."""
+    codes = columns.by_blocks(lambda rows: binned(rows, n_bins).T, X)
+
+    def shared_with(other: Array) -> Array:
+        return columns.by_blocks(lambda rows: mutual_information(rows, other), codes)
+
+    y = binned(target.values[None], n_bins)[0] if target.classes is None else target.values
+    return Dependence(shared_with(y), lambda j: shared_with(codes[:, j]))
+
+
+def binned(rows: Array, n_bins: int) -> Array:
+    """Cut each row into bins of about equal counts, unless it has at most ``n_bins`` values."""
+    codes = columns.category_codes(rows)
+    bins = (columns.ranks(rows) - 0.5) * n_bins / rows.shape[1]
+    return np.where(codes.max(axis=1, keepdims=True) < n_bins, codes, bins).astype(np.int16)
+
+
+def mutual_information(codes: Array, other: Array) -> Array:
+    """Σ P(a, b) log[P(a, b) / P(a)P(b)], for each row of ``codes`` against ``other``."""
+    counts = columns.contingency(codes, other)
+    ratio = counts / np.where(counts > 0, columns.expected_counts(counts), 1)
+    return xlogy(counts, ratio).sum(axis=(1, 2)) / len(other)
 
 
 class MRMR(Selector):
@@ -137,64 +142,79 @@ class MRMR(Selector):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Pick the features."""
-        X, y = self._read(X, y, self.task)
-        count = self._how_many(self.n_features_to_select, 10)
-        self._check(X, y, count)
-        measure, usable = self._measure(X, y), varies(X)
-        self.scores_, self._correlation = measure.relevance, measure.correlation
+        X, y, count = self._prepare(X, y)
+        usable, quotient = columns.varies(X), self.method.endswith("Q")
 
+        def solve(measure: Dependence, first: int | None = None) -> list[tuple[Any, ...]]:
+            criterion = relevance = measure.relevance
+            total, redundancy = np.zeros((2, len(relevance)))
+            free, path = np.ones(len(relevance), dtype=bool), list[tuple[Any, ...]]()
+            for size in progress(range(1, count + 1), count, "mRMR"):
+                # 1. Pick the best feature left: at first, the most relevant. Constants come last.
+                waiting = np.flatnonzero(free & usable if size <= usable.sum() else free)
+                best = waiting[criterion[waiting].argmax()] if path or first is None else first
+                path.append((best, relevance[best], redundancy[best], criterion[best]))
+                free[best] = False
+                # 2. Charge each feature its mean redundancy with those chosen, and pick again.
+                total += np.maximum(measure.redundancy(best), FLOOR if quotient else 0)
+                redundancy = total / size
+                criterion = relevance / redundancy if quotient else relevance - redundancy
+            return path
+
+        # Solve once or, for an ensemble, from several first picks or on resamples of the rows.
+        measure = self._measure(X, y)
+        self.scores_, self._correlation = measure.relevance, measure.correlation
         if self.ensemble == "bootstrap":
-            paths = self._bootstrap(X, y, count)
+            paths = repeat(
+                lambda rng: solve(self._measure(*self._resample(X, y, rng))),
+                self.n_solutions,
+                self.random_state,
+                self.n_jobs,
+                "mRMR",
+            )
         else:
             starts = np.lexsort((-self.scores_, ~usable))[: max(1, usable.sum())]
-            starts = starts[: self.n_solutions if self.ensemble else 1]
-            paths = [greedy_path(measure, count, self._quotient, usable, j) for j in starts]
+            paths = [solve(measure, j) for j in starts[: self.n_solutions if self.ensemble else 1]]
+        return self._keep_most_central(paths)
 
-        self.solutions_ = np.array([[step.position for step in path] for path in paths])
-        votes = np.bincount(self.solutions_.ravel(), minlength=X.shape[1])
-        self.frequency_ = votes / len(paths)
-        # Keeping the features with most votes would bring back copies that took turns.
+    def _keep_most_central(self, paths: list[list[tuple[Any, ...]]]) -> Self:
+        """Keep a whole solution: a vote on single features readmits copies that took turns."""
+        self.solutions_ = np.array([[step[0] for step in path] for path in paths])
+        votes = np.bincount(self.solutions_.ravel(), minlength=self.n_features_in_)
         central = votes[self.solutions_].sum(axis=1).argmax()
-        self.order_ = self.solutions_[central]
+        self.frequency_, self.order_ = votes / len(paths), self.solutions_[central]
         self.support_ = self._mask(self.order_)
-        self.history_ = pd.DataFrame(paths[central], pd.RangeIndex(1, count + 1, name="step"))
-        self.history_.insert(0, "feature", self._labels(self.history_.pop("position")))
+        steps = pd.RangeIndex(1, len(self.order_) + 1, name="step")
+        labels = ["feature", "relevance", "redundancy", "criterion"]
+        self.history_ = pd.DataFrame(paths[central], steps, labels)
+        self.history_["feature"] = self._names[self.order_]
         return self
 
-    def _check(self, X: Array, y: Array, count: int) -> None:
+    def _prepare(self, X: Data, y: Data) -> tuple[Array, Array, int]:
+        """Check the data and the settings, and say how many features to pick."""
+        X, y = self._read(X, y, self.task)
         check_choice(self.method, "method", METHODS)
         if self.ensemble is not None:
             check_choice(self.ensemble, "ensemble", ("top", "bootstrap"))
         check_count(self.n_solutions, "n_solutions")
         check_count(self.n_bins, "n_bins", 2, 100)
+        count = self._how_many(self.n_features_to_select, 10)
         if len(y) <= (2 if self.classes_ is None else len(self.classes_)):
             raise ValueError(f"X has only {len(y)} rows, too few to tell relevance from noise.")
-        require_memory(2 * X.nbytes, "mRMR")
-
-    @property
-    def _quotient(self) -> bool:
-        return self.method.endswith("Q")
+        require_memory(3 * X.nbytes, "mRMR")
+        return X, y, count
 
     def _measure(self, X: Array, y: Array) -> Dependence:
-        is_classes = self.classes_ is not None
         if self.method in ("MID", "MIQ"):
-            return BinnedInformation(X, y, is_classes, self.n_bins)
-        kind = GaussianInformation if self.method == "correlation" else Correlation
-        return kind(X, y, is_classes)
+            return by_bins(X, Target(y, self.classes_), self.n_bins)
+        return by_correlation(X, Target(y, self.classes_), self.method == "correlation")
 
-    def _bootstrap(self, X: Array, y: Array, count: int) -> list[list[Step]]:
-        work = partial(self._path_on_resample, X, y, count)
-        rng, jobs = self.random_state, self.n_jobs
-        return list(run_rounds(work, self.n_solutions, batch=1, rng=rng, n_jobs=jobs, label="mRMR"))
-
-    def _path_on_resample(
-        self, X: Array, y: Array, count: int, _: int, rng: np.random.Generator
-    ) -> list[Step]:
-        # Drawing within each class keeps every class in the sample.
+    def _resample(self, X: Array, y: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        """A bootstrap sample, drawn within each class so that every class is in it."""
         strata = np.zeros(len(y)) if self.classes_ is None else y
         members = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
         rows = np.concatenate([rng.choice(group, len(group)) for group in members])
-        return greedy_path(self._measure(X[rows], y[rows]), count, self._quotient, varies(X))
+        return X[rows], y[rows]
 
     def _table(self) -> dict[str, Any]:
         steps = pd.Series(self.history_.index, self.order_, dtype="Int64")

@@ -1,55 +1,80 @@
-"""Relief's comparisons: pairs of neighbours, each with the weight that its differences get."""
+"""Relief's comparisons: each observation's nearest neighbours, and the weight that each gets."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist, pdist, squareform
+from sklearn.metrics.pairwise import euclidean_distances
 
-from lecturekit.arrays import Array
-from lecturekit.progress import progress
-from lecturekit.selection.distances import distances
+from lecturekit.arrays import Array, blocks
+from lecturekit.rounds import progress
 
-#: How many distances are held at once.
-BLOCK_DISTANCES = 2**23
-
-
-class Pairs(NamedTuple):
-    """Observations, a neighbour of each, and a weight: negative for hits, positive for misses."""
-
-    row: Array
-    neighbour: Array
-    weight: Array
+#: The distances of this many observations to all the others are held at once.
+BLOCK_ROWS = 1024
 
 
-def hits_and_misses(Z: Array, y: Array, rows: Array, k: int, power: int = 1) -> Pairs:
-    """The ``k`` nearest neighbours of ``rows`` in each class.
+class Neighbours(NamedTuple):
+    """Each observation's neighbours, and their weights: below 0 for hits, above 0 for misses."""
+
+    positions: Array
+    weights: Array
+
+
+def hits_and_misses(Z: Array, y: Array, k: int, power: int = 1) -> Neighbours:
+    """Each row's ``k`` nearest neighbours in every class.
 
     The hits of a row share the weight −1. Its misses share +1, in proportion to class size.
+    The only member of a class has no hit, and its weights are 0.
     """
     sizes = np.bincount(y)
-    found = []
-    for block, D in _distance_blocks(Z, rows, power):
-        own = y[block]
-        for label, size in enumerate(sizes):
-            members, is_hit = np.flatnonzero(y == label), own == label
-            near = members[nearest(D.take(members, axis=1), min(k, size))]
-            share = np.where(is_hit, -1, size / (len(y) - sizes[own]))
-            weight = share / np.minimum(k, size - is_hit)
-            # In a small class a row is among its own hits, where it adds a difference of 0.
-            found.append((block.repeat(near.shape[1]), near.ravel(), weight.repeat(near.shape[1])))
-    return Pairs(*map(np.concatenate, zip(*found, strict=True)))
+    if sizes.max() == 1:
+        raise ValueError("Each class of y has one row, so there are no near-hits. Give replicates.")
+    classes = [np.flatnonzero(y == label) for label in range(len(sizes))]
+    # In a small class a row is among its own hits, where it adds a difference of 0.
+    near = [[c[nearest(D.take(c, axis=1), k)] for c in classes] for D in distances(Z, power)]
+    is_hit, has_hit = np.equal.outer(y, range(len(sizes))), sizes[y, None] > 1
+    shares = np.where(is_hit, -1, sizes / (len(y) - sizes[y, None])) * has_hit / has_hit.sum()
+    weights = shares / np.clip(sizes - is_hit, 1, k)
+    return Neighbours(np.block(near), weights.repeat(np.minimum(k, sizes), axis=1))
 
 
-def graded_neighbours(Z: Array, y: Array, k: int) -> Pairs:
-    """The ``k`` nearest neighbours of every row, for a numeric target scaled to [0, 1].
+def graded_neighbours(Z: Array, y: Array, k: int) -> Neighbours:
+    """Each row's ``k`` nearest neighbours, for a numeric target.
 
     Each counts as a miss to the degree that its target differs, and as a hit for the rest.
     """
-    rows, k = np.arange(len(Z)), min(k, len(Z) - 1)
-    near = np.concatenate([nearest(D, k).ravel() for _, D in _distance_blocks(Z, rows, 1)])
-    miss = np.abs(y[rows.repeat(k)] - y[near])
+    near = np.vstack([nearest(D, min(k, len(Z) - 1)) for D in distances(Z, 1)])
+    miss = np.abs(y[:, None] - y[near]) / np.ptp(y)
     hit = 1 - miss
-    return Pairs(rows.repeat(k), near, miss / (miss.sum() or 1) - hit / (hit.sum() or 1))
+    return Neighbours(near, miss / (miss.sum() or 1) - hit / (hit.sum() or 1))
+
+
+def weighted_differences(Z: Array, neighbours: Neighbours, power: int = 1) -> Array:
+    """For each column, the sum of weight × |row − neighbour| ** ``power``."""
+    sums = np.zeros(Z.shape[1])
+    for rows in blocks(len(Z), neighbours.positions.shape[1] * Z.shape[1]):
+        gaps = Z.take(neighbours.positions[rows], axis=0)
+        gaps -= Z[rows, None]
+        np.abs(gaps, out=gaps)
+        gaps **= power
+        sums += np.tensordot(neighbours.weights[rows], gaps)
+    return sums
+
+
+def distances(Z: Array, power: int) -> Iterator[Array]:
+    """Σ |difference| ** ``power`` between the rows, a block at a time. A row is far from itself."""
+    parts = blocks(len(Z), len(Z), least=BLOCK_ROWS)
+    for rows in progress(parts, len(parts), "Neighbours"):
+        if power == 2 and Z.size:
+            D = euclidean_distances(Z[rows], Z, squared=True)
+        elif len(parts) == 1:  # Symmetry saves half the work.
+            D = squareform(pdist(Z, "cityblock").astype(np.float32))
+        else:
+            D = cdist(Z[rows], Z, "cityblock")
+        np.fill_diagonal(D[:, rows], np.inf)
+        # Single precision keeps equal distances equal, whatever the rounding of the units.
+        yield D.astype(np.float32, copy=False)
 
 
 def nearest(D: Array, k: int) -> Array:
@@ -57,15 +82,5 @@ def nearest(D: Array, k: int) -> Array:
     # The bits of a distance sort as it does, so one integer can hold it and then its column.
     keys = D.view(np.int32).astype(np.int64) << 32
     keys |= np.arange(D.shape[1])
-    keys.partition(k - 1, axis=1)
+    keys.partition(min(k, D.shape[1]) - 1, axis=1)
     return keys[:, :k] & 0xFFFFFFFF
-
-
-def _distance_blocks(Z: Array, rows: Array, power: int) -> Iterator[tuple[Array, Array]]:
-    step = max(1, BLOCK_DISTANCES // len(Z))
-    starts = range(0, len(rows), step)
-    for start in progress(starts, len(starts), "neighbours"):
-        block = rows[start : start + step]
-        D = distances(Z, block, power)
-        D[np.arange(len(block)), block] = np.inf  # Nobody is their own neighbour.
-        yield block, D

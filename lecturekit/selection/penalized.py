@@ -2,21 +2,21 @@
 
 import warnings
 from dataclasses import replace
+from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_choice, check_count, check_share, require_memory
-from lecturekit.progress import progress
+from lecturekit.rounds import in_parallel, progress
 from lecturekit.selection.base import Selector
-from lecturekit.selection.folds import Fold, make_folds, read_groups, seed_from
-from lecturekit.selection.learners import coefficient_columns, standardise
+from lecturekit.selection.columns import standardise
 from lecturekit.selection.paths import Fit, Problem, loss_and_fitted
-from lecturekit.threads import one_thread
+from lecturekit.selection.target import read_groups
+from lecturekit.selection.validation import Fold, make_folds, seed_from
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -76,9 +76,6 @@ class PenalizedSelector(Selector):
 
     _score_label = "size of standardised coefficient"
 
-    coef_: Array
-    intercept_: Array | float
-
     def __init__(
         self,
         n_features_to_select: int | None = None,
@@ -102,7 +99,7 @@ class PenalizedSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Data, y: Data, groups: Data = None) -> "PenalizedSelector":
+    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         """Fit the path, choose a penalty on it, and keep the features in that model.
 
         Rows of the same one of ``groups``, such as a patient, stay in the same fold.
@@ -117,46 +114,33 @@ class PenalizedSelector(Selector):
         T, y_mean, y_sd = _target_columns(y, logistic)
         # 2. List penalties, from one that allows no coefficient down to a slight one.
         alphas = self._penalties(Z, T, y_sd)
-        stops_early = wanted is not None and self.alpha is None and self.l1_ratio > 0
-        # 3. Choose how far down to go, by cross-validation unless a setting says.
-        chosen = len(alphas) - 1
-        errors: dict[str, Array] = {}
-        if self.alpha is None and not stops_early:
-            folds = make_folds(self.cv, y, logistic, seed_from(self.random_state), groups)
-            chosen, errors = self._cross_validate(Z, T, folds, alphas, y_sd)
-        # 4. Follow the coefficients that far on all rows, and roughly beyond it for the picture.
+        # 3. Choose how far down to go by cross-validation, unless a setting says how far.
+        enough = wanted if self.alpha is None and self.l1_ratio > 0 else None
+        last, errors = len(alphas) - 1, dict[str, Array]()
+        if self.alpha is None and enough is None:
+            folds = make_folds(self.cv, X, y, groups, logistic, seed_from(self.random_state))
+            last, errors = self._cross_validate(Z, T, folds, alphas, y_sd)
+        # 4. Follow the coefficients that far on all rows.
         problem, fits = Problem(Z, T, self.l1_ratio, logistic), []
-        for fit in progress(problem.path(alphas[: chosen + 1]), chosen + 1, "Penalties"):
+        for fit in progress(problem.path(alphas[: last + 1]), last + 1, "Penalties"):
             fits.append(fit)
-            if stops_early and fit.coef.any(axis=1).sum() >= wanted:
+            if enough and fit.coef.any(axis=1).sum() >= enough:
                 alphas = alphas[: len(fits)]
                 break
-        chosen = len(fits) - 1
-        if len(fits) < len(alphas):
-            fits += replace(problem, rough=True).path(alphas[len(fits) :], fits[-1])
-        self._record_path(alphas * y_sd, fits, y_sd, errors)
+        self._record_model(fits[-1], x_mean, x_sd, y_mean, y_sd)
+        self._record_path(problem, alphas, fits, y_sd, errors)
         # 5. Keep the features whose coefficients are not zero.
-        self.alpha_ = float(alphas[chosen] * y_sd)
-        self.scores_ = np.abs(self.path_.to_numpy()[chosen])
+        self.alpha_ = float(alphas[len(fits) - 1] * y_sd)
+        self.scores_ = np.abs(fits[-1].coef).max(axis=1) * y_sd
         self.support_ = self._non_zero(wanted)
-
-        coef = fits[chosen].coef.T * (y_sd / x_sd)
-        intercept = y_mean + y_sd * fits[chosen].intercept - coef @ x_mean
-        self.coef_, self.intercept_ = (
-            (coef, intercept) if len(coef) > 1 else (coef[0], intercept[0])
-        )
         return self
 
     def _cross_validate(
         self, Z: Array, T: Array, folds: list[Fold], alphas: Array, y_sd: float
     ) -> tuple[int, dict[str, Array]]:
         """The position on the path that the rule chooses, and the errors behind it."""
-        logistic = self.classes_ is not None
-        work = (
-            delayed(_fold_errors)(Z, T, fold, alphas, self.l1_ratio, logistic) for fold in folds
-        )
-        results = Parallel(self.n_jobs, return_as="generator")(work)
-        errors = np.array(list(progress(results, len(folds), "Folds")))
+        work = partial(_fold_errors, Z, T, alphas, self.l1_ratio, self.classes_ is not None)
+        errors = np.array(in_parallel(work, folds, self.n_jobs, "Folds", "processes"))
         sizes = [len(held_out) for _, held_out in folds]
         mean = np.average(errors, axis=0, weights=sizes)
         se = np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=sizes) / (len(folds) - 1))
@@ -180,12 +164,28 @@ class PenalizedSelector(Selector):
             return alphas
         return np.append(alphas[alphas > self.alpha / y_sd], self.alpha / y_sd)
 
-    def _record_path(
-        self, alphas: Array, fits: list[Fit], y_sd: float, errors: dict[str, Array]
+    def _record_model(
+        self, fit: Fit, x_mean: Array, x_sd: Array, y_mean: float, y_sd: float
     ) -> None:
+        """Put the model back into the units of X and y."""
+        coef = fit.coef.T * (y_sd / x_sd)
+        intercept = y_mean + y_sd * fit.intercept - coef @ x_mean
+        self.coef_ = coef if len(coef) > 1 else coef[0]
+        self.intercept_ = intercept if len(coef) > 1 else intercept[0]
+
+    def _record_path(
+        self,
+        problem: Problem,
+        alphas: Array,
+        fits: list[Fit],
+        y_sd: float,
+        errors: dict[str, Array],
+    ) -> None:
+        if len(fits) < len(alphas):  # Beyond the chosen α, rough fits will do for the picture.
+            fits = [*fits, *replace(problem, rough=True).path(alphas[len(fits) :], fits[-1])]
         rows = np.arange(self.n_features_in_)
         largest = np.array([fit.coef[rows, np.abs(fit.coef).argmax(axis=1)] for fit in fits])
-        index = pd.Index(alphas, name="alpha")
+        index = pd.Index(alphas * y_sd, name="alpha")
         self.path_ = pd.DataFrame(largest * y_sd, index, self._names)
         self.history_ = pd.DataFrame(
             {"n_features": np.count_nonzero(largest, axis=1), **errors}, index
@@ -221,7 +221,7 @@ class PenalizedSelector(Selector):
         return None if wanted is None else self._how_many(wanted)
 
     def _table(self) -> dict[str, Any]:
-        return {"score": self.scores_, **coefficient_columns(self.coef_, self.classes_)}
+        return {"score": self.scores_, **self._coefficient_columns(self.coef_)}
 
     def plot(self) -> "Figure":
         """The coefficients along the path and, if there is one, the cross-validated error."""
@@ -233,15 +233,13 @@ class PenalizedSelector(Selector):
 def _target_columns(y: Array, logistic: bool) -> tuple[Array, float, float]:
     """The target as `Problem` takes it, with the mean and the SD that were taken out."""
     if logistic:
-        indicators = np.equal.outer(y, np.arange(y.max() + 1)).astype(float)
-        return indicators[:, 1:] if y.max() == 1 else indicators, 0.0, 1.0
+        return np.eye(y.max() + 1)[y] if y.max() > 1 else y[:, None] * 1.0, 0.0, 1.0
     T, mean, sd = standardise(y[:, None])
     return T, mean[0], sd[0]
 
 
-@one_thread()
 def _fold_errors(
-    X: Array, T: Array, fold: Fold, alphas: Array, l1_ratio: float, logistic: bool
+    X: Array, T: Array, alphas: Array, l1_ratio: float, logistic: bool, fold: Fold
 ) -> list[float]:
     """The held-out error at each α. Even the means and SDs come from the training rows alone."""
     train, held_out = fold

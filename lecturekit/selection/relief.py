@@ -1,18 +1,23 @@
 """Relief and its descendants: a feature matters if it separates close observations."""
 
-from functools import partial, reduce
 from math import ceil, log, log1p, sqrt
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import ClassifierTags
 
 from lecturekit.arrays import Array, Data, Seed
 from lecturekit.inputs import check_count, require_memory
-from lecturekit.resampling.rounds import run_rounds
+from lecturekit.rounds import repeat
 from lecturekit.selection.base import Selector
-from lecturekit.selection.distances import weighted_differences
-from lecturekit.selection.neighbours import graded_neighbours, hits_and_misses
+from lecturekit.selection.columns import varies
+from lecturekit.selection.neighbours import (
+    Neighbours,
+    graded_neighbours,
+    hits_and_misses,
+    weighted_differences,
+)
 
 __all__ = ["Relief", "ReliefF", "VLSReliefF"]
 
@@ -22,28 +27,6 @@ LOWEST = -1.0
 PAIR_COVERAGE = 0.99
 
 
-class Scaled(NamedTuple):
-    """Columns in which the largest difference is 1, and the feature that each stands for."""
-
-    Z: Array
-    feature: Array
-
-
-def relieff_scores(Z: Array, y: Array, k: int, is_classes: bool) -> Array:
-    """Each column's mean difference to the ``k`` near-misses, less that to the near-hits."""
-    if not is_classes:
-        return weighted_differences(Z, *graded_neighbours(Z, y, k), power=1)
-    rows = _rows_with_a_hit(y)
-    return weighted_differences(Z, *hits_and_misses(Z, y, rows, k), power=1) / len(rows)
-
-
-def _rows_with_a_hit(y: Array) -> Array:
-    rows = np.flatnonzero(np.bincount(y)[y] > 1)
-    if not rows.size:
-        raise ValueError("Each class of y has one row, so there are no near-hits. Give replicates.")
-    return rows
-
-
 class ReliefBase(Selector):
     """What the three share: scaling the features, and keeping the best."""
 
@@ -51,21 +34,24 @@ class ReliefBase(Selector):
     n_features_to_select: int | None
     discrete_features: Any
 
-    def _scale(self, X: Array, power: int = 1) -> Scaled:
-        """Divide by the range, turn categories into indicators, and drop constant features."""
+    def _scale(self, X: Array, power: int = 1) -> tuple[Array, Array]:
+        """Columns in which the largest difference is 1, and the feature that each stands for.
+
+        Numbers are divided by their range, categories become indicators, and constants are dropped.
+        """
         self._how_many(self.n_features_to_select)
-        low, high = X.min(axis=0), X.max(axis=0)
-        discrete = self._discrete()
-        numeric, nominal = (np.flatnonzero(kind & (high > low)) for kind in (~discrete, discrete))
+        discrete, usable = self._discrete(), varies(X)
+        numeric, nominal = np.flatnonzero(usable & ~discrete), np.flatnonzero(usable & discrete)
         levels = [np.unique(X[:, j]) for j in nominal]
         feature = np.concatenate([numeric, nominal.repeat([len(values) for values in levels])])
-        require_memory(X.nbytes + 12 * len(X) * len(feature), "Relief's scaled copy of X")
-        Z = _to_unit_range(X if len(numeric) == X.shape[1] else X[:, numeric])
+        require_memory(X.nbytes + 16 * len(X) * len(feature), "Relief's scaled copy of X")
+        Z = X.take(numeric, axis=1)
+        Z -= Z.min(axis=0)
+        Z /= Z.max(axis=0)
         # Two different categories differ in two indicators, which together must count as 1.
-        indicators = [X[:, [j]] == values for j, values in zip(nominal, levels, strict=True)]
-        if indicators:
-            Z = np.hstack([Z, 0.5 ** (1 / power) * np.hstack(indicators)])
-        return Scaled(Z, feature)
+        half = 0.5 ** (1 / power)
+        indicators = [half * (X[:, [j]] == found) for j, found in zip(nominal, levels, strict=True)]
+        return np.hstack([Z, *indicators]), feature
 
     def _discrete(self) -> Array:
         given, p = np.asarray(self.discrete_features), self.n_features_in_
@@ -81,22 +67,16 @@ class ReliefBase(Selector):
             raise ValueError(f"discrete_features names {column!r}, which is not a column of X.")
         return np.isin(known, given)
 
+    def _by_feature(self, column_scores: Array, feature: Array) -> Array:
+        """Add up the columns of each feature. One with no column gets the lowest score."""
+        p = self.n_features_in_
+        present = np.bincount(feature, minlength=p) > 0
+        return np.where(present, np.bincount(feature, column_scores, p), LOWEST)
+
     def _keep_best(self, scores: Array) -> Self:
         self.scores_ = scores
         self.support_ = self._best(scores, self._how_many(self.n_features_to_select, 10))
         return self
-
-
-def _to_unit_range(X: Array) -> Array:
-    Z = X - X.min(axis=0)
-    Z /= Z.max(axis=0)
-    return Z
-
-
-def _by_feature(column_scores: Array, feature: Array, p: int) -> Array:
-    """Add up the columns of each of ``p`` features; one with no column gets the lowest score."""
-    present = np.bincount(feature, minlength=p) > 0
-    return np.where(present, np.bincount(feature, column_scores, p), LOWEST)
 
 
 class Relief(ReliefBase):
@@ -150,19 +130,19 @@ class Relief(ReliefBase):
         if self.classes_ is None or len(self.classes_) > 2:
             found = "is continuous" if self.classes_ is None else f"has {len(self.classes_)}"
             raise ValueError(f"Relief needs two classes, but y {found}. Use ReliefF.")
-        Z, feature = self._scale(X, power=2)
 
-        # 1. Draw observations.
-        draws = self._draw(_rows_with_a_hit(y))
-        # 2. Find the near-hit and the near-miss of each.
-        pairs = hits_and_misses(Z, y, np.unique(draws), k=1, power=2)
-        hit, miss = near = np.zeros((2, len(y)), dtype=int)
-        near[(pairs.weight > 0).astype(int), pairs.row] = pairs.neighbour
-        self.history_ = pd.DataFrame({"row": draws, "hit": hit[draws], "miss": miss[draws]})
-        # 3. Add the squared differences to the miss, subtract those to the hit, and average.
-        weights = pairs.weight * np.bincount(draws)[pairs.row] / len(draws)
-        w = weighted_differences(Z, pairs.row, pairs.neighbour, weights, power=2)
-        return self._keep_best(_by_feature(w, feature, X.shape[1]))
+        # 1. Scale every feature to run from 0 to 1.
+        Z, feature = self._scale(X, power=2)
+        # 2 and 3. Draw observations. Their near-hits and near-misses are the nearest in each class.
+        near = hits_and_misses(Z, y, k=1, power=2).positions
+        draws = self._draw(np.flatnonzero(np.bincount(y)[y] > 1))
+        hit, miss = near[draws, y[draws]], near[draws, 1 - y[draws]]
+        self.history_ = pd.DataFrame({"row": draws, "hit": hit, "miss": miss})
+        # 4 and 5. Add the squared differences to the miss, subtract those to the hit, and average.
+        signs = np.where(y[near] == y[:, None], -1, 1)
+        shares = np.bincount(draws, minlength=len(y))[:, None] / len(draws)
+        weights = weighted_differences(Z, Neighbours(near, signs * shares), power=2)
+        return self._keep_best(self._by_feature(weights, feature))
 
     def _draw(self, rows: Array) -> Array:
         if self.n_draws is None:
@@ -171,8 +151,6 @@ class Relief(ReliefBase):
         return np.random.default_rng(self.random_state).choice(rows, self.n_draws)
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags
-
         tags = super().__sklearn_tags__()
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
@@ -223,15 +201,20 @@ class ReliefF(ReliefBase):
     def fit(self, X: Data, y: Data) -> Self:
         """Weigh the features."""
         X, y = self._read(X, y, self.task)
+        # 1. Divide each feature by its range.
+        Z, feature = self._scale(X)
+        # 2. Find the nearest hits of each observation, and its nearest misses in each other class.
+        neighbours = self._neighbours(Z, y)
+        # 3. Add the mean difference to the misses, and subtract that to the hits.
+        weights = weighted_differences(Z, neighbours)
+        # 4. Keep the features with the highest weights.
+        return self._keep_best(self._by_feature(weights, feature))
+
+    def _neighbours(self, Z: Array, y: Array) -> Neighbours:
         k = check_count(self.n_neighbors, "n_neighbors")
         classes = 1 if self.classes_ is None else len(self.classes_)
         require_memory(48 * len(y) * min(k * classes, len(y)), "The list of neighbours")
-        y = _to_unit_range(y) if self.classes_ is None else y
-        return self._keep_best(self._weigh(self._scale(X), y))
-
-    def _weigh(self, scaled: Scaled, y: Array) -> Array:
-        scores = relieff_scores(scaled.Z, y, self.n_neighbors, self.classes_ is not None)
-        return _by_feature(scores, scaled.feature, self.n_features_in_)
+        return graded_neighbours(Z, y, k) if self.classes_ is None else hits_and_misses(Z, y, k)
 
 
 class VLSReliefF(ReliefF):
@@ -294,26 +277,28 @@ class VLSReliefF(ReliefF):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _weigh(self, scaled: Scaled, y: Array) -> Array:
-        deals = self._plan(len(np.unique(scaled.feature)))
-        work = partial(self._best_in_one_deal, scaled, y)
-        rng, jobs = self.random_state, self.n_jobs
-        rounds = run_rounds(work, deals, batch=1, rng=rng, n_jobs=jobs, label="VLSReliefF")
-        return reduce(np.maximum, rounds)
+    def fit(self, X: Data, y: Data) -> Self:
+        """Weigh the features."""
+        X, y = self._read(X, y, self.task)
+        Z, feature = self._scale(X)
+        cards = np.unique(feature)
+        deals, size = self._plan(len(cards)), self.subset_size_
 
-    def _best_in_one_deal(
-        self, scaled: Scaled, y: Array, _: int, rng: np.random.Generator
-    ) -> Array:
-        deck, s = rng.permutation(np.unique(scaled.feature)), self.subset_size_
-        best = np.full(self.n_features_in_, LOWEST)
-        for start in range(0, len(deck), s):
-            # The last subset is filled up from the top of the deck.
-            dealt = np.zeros(len(best), dtype=bool)
-            dealt[deck.take(np.arange(start, start + s), mode="wrap")] = True
-            columns = np.flatnonzero(dealt[scaled.feature])
-            part = Scaled(scaled.Z.take(columns, axis=1), scaled.feature[columns])
-            best = np.maximum(best, super()._weigh(part, y))
-        return best
+        def one_deal(rng: np.random.Generator) -> Array:
+            # 1. Deal the features into subsets. The last is filled up from the top of the deck.
+            deck, best = rng.permutation(cards), np.full(X.shape[1], LOWEST)
+            for start in range(0, len(deck), size):
+                subset = deck.take(np.arange(start, start + size), mode="wrap")
+                dealt = np.flatnonzero(np.isin(feature, subset))
+                # 2. Run ReliefF within each subset.
+                part = Z.take(dealt, axis=1)
+                weights = weighted_differences(part, self._neighbours(part, y))
+                best = np.maximum(best, self._by_feature(weights, feature[dealt]))
+            return best
+
+        # 3. Deal again and again, and give each feature its highest weight.
+        found = repeat(one_deal, deals, self.random_state, self.n_jobs, "Deals", len(Z) * Z.size)
+        return self._keep_best(np.max(found, axis=0))
 
     def _plan(self, p: int) -> int:
         """Settle the size and number of subsets of ``p`` features, and count the deals."""

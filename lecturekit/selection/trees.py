@@ -1,28 +1,27 @@
 """Selection by the importances of a random forest or of boosted trees."""
 
-from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from sklearn import config_context, ensemble
+from sklearn import ensemble
 from sklearn.tree import DecisionTreeRegressor
 
-from lecturekit.arrays import Array, Data, row_squares
+from lecturekit.arrays import Array, Data
 from lecturekit.inputs import check_choice, check_count
-from lecturekit.progress import progress
-from lecturekit.resampling.rounds import run_rounds
+from lecturekit.rounds import progress
 from lecturekit.selection.base import Selector
-from lecturekit.selection.columns import category_codes
-from lecturekit.selection.folds import make_folds, read_groups, seed_from
-from lecturekit.selection.importance import error_rises, oob_importance
-from lecturekit.selection.learners import standardise
+from lecturekit.selection.columns import ranks, varies
+from lecturekit.selection.importance import (
+    error_rises,
+    forest_rises,
+    held_out_importance,
+    tree_targets,
+)
+from lecturekit.selection.target import read_groups
+from lecturekit.selection.validation import make_folds, seed_from
 
 __all__ = ["TreeSelector"]
 
-#: Each held-out fold is shuffled until about this many rows are scored, and at most ten times.
-SHUFFLED_ROWS = 300
-#: Shuffled copies are predicted together, up to this many numbers at a time.
-BATCH_NUMBERS = 2**22
 #: Breiman's defaults: √p candidates a split for classes, and p/3 for measurements.
 FOREST_SETTINGS: dict[str, dict[str, Any]] = {
     "classification": {"max_features": "sqrt"},
@@ -94,7 +93,7 @@ class TreeSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Data, y: Data, groups: Data = None) -> "TreeSelector":
+    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         """Grow the trees, measure each feature's importance, and keep the highest.
 
         Rows of the same one of ``groups``, such as a patient, are held out together.
@@ -107,36 +106,33 @@ class TreeSelector(Selector):
         wanted = self._how_many(self.n_features_to_select)
         rng = np.random.default_rng(self.random_state)
 
-        # Trees use only the order of values, and ranks survive their single precision in any units.
-        ranks = category_codes(X.T).T
-        varies = ranks.any(axis=0)
+        # 1. Take ranks. Trees use only the order of values, and keep them in single precision.
+        usable = varies(X)
+        X = ranks(X.T[usable]).T.astype(np.float32, order="C")
         if self.classes_ is None:
-            y = standardise(y[:, None])[0].ravel()
+            y = tree_targets(y, None).ravel()
+        # 2. Grow the trees, and measure how much they rely on each feature.
         self.scores_ = np.zeros(self.n_features_in_)
-        if varies.any():
-            usable = ranks[:, varies].astype(np.float32, order="C")
-            self.scores_[varies] = self._importances(usable, y, groups, rng)
-
+        if usable.any():
+            self.scores_[usable] = self._importances(X, y, groups, rng)
+        # 3. Keep the most important features.
         if self.n_features_to_select is not None:
-            self.support_ = self._best(np.where(varies, self.scores_, -np.inf), wanted)
+            self.support_ = self._best(np.where(usable, self.scores_, -np.inf), wanted)
         elif self.importance == "permutation":
             # Noise is about as likely to score below 0 as above, so the negative side gauges it.
             self.support_ = self.scores_ > max(0, -self.scores_.min())
         else:
-            self.support_ = self.scores_ >= (1 - 1e-9) / max(1, varies.sum())
+            self.support_ = self.scores_ >= (1 - 1e-9) / max(1, usable.sum())
         return self
 
     def _importances(self, X: Array, y: Array, groups: Data, rng: np.random.Generator) -> Array:
         if self.importance == "impurity":
             return np.nan_to_num(self._grow(X, y, rng).feature_importances_)
-        out_of_bag = self.model == "forest" and groups is None
-        if out_of_bag and self.model_params:
-            return oob_importance(self._grow(X, y, rng), X, y, rng=rng)
         targets = y[:, None] if self.classes_ is None else np.eye(len(self.classes_))[y]
-        if out_of_bag:
-            return self._forest_importances(X, targets, rng)
+        if self.model == "forest" and groups is None:
+            return self._out_of_bag(X, y, targets, rng)
         # Every boosted tree depends on every row, and every tree of a forest on most groups.
-        folds = make_folds(self.cv, y, self.classes_ is not None, seed_from(rng), groups)
+        folds = make_folds(self.cv, X, y, groups, self.classes_ is not None, seed_from(rng))
         rises = np.zeros(X.shape[1])
         for train, held_out in progress(folds, len(folds), "Folds"):
             seen, codes = np.unique(y[train], return_inverse=True)
@@ -149,18 +145,23 @@ class TreeSelector(Selector):
             rises += held_out_importance(model, X[held_out], truth, X, rng)
         return rises / len(folds)
 
-    def _forest_importances(self, X: Array, targets: Array, rng: np.random.Generator) -> Array:
-        """Breiman's forest a tree at a time, which spares scikit-learn's set-up of each tree."""
-        # Squared error on class indicators is the Gini criterion. Two classes need just one.
-        if targets.shape[1] == 2:
-            targets = targets[:, 1:].copy()
-        grow = partial(_bagged_rises, X, targets, FOREST_SETTINGS[self.task_])
-        batches = run_rounds(
-            grow, self.n_estimators, batch=25, rng=rng, n_jobs=self.n_jobs, label="Trees"
-        )
-        return (
-            np.sum(list(batches), axis=0) / self.n_estimators / (2 if targets.shape[1] > 1 else 1)
-        )
+    def _out_of_bag(self, X: Array, y: Array, targets: Array, rng: np.random.Generator) -> Array:
+        """The mean rise in each tree's error on the rows that its bootstrap sample left out."""
+        n = len(X)
+        if self.model_params:  # Only scikit-learn's own forest takes all of its settings.
+            forest = self._grow(X, y, rng)
+            if not forest.bootstrap:
+                raise ValueError("Out-of-bag importance needs a forest grown with bootstrap=True.")
+            left_out = (np.setdiff1d(range(n), bag) for bag in forest.estimators_samples_)
+            trees = zip(forest, left_out, strict=True)
+            rises = np.array([error_rises(tree, X, targets, rows, rng) for tree, rows in trees])
+        else:
+            tree = DecisionTreeRegressor(**FOREST_SETTINGS[self.task_])
+            targets, count = tree_targets(y, self.classes_), self.n_estimators
+            rises = forest_rises(
+                tree, X, targets, lambda rng: rng.integers(n, size=n), count, rng, self.n_jobs
+            )
+        return rises.mean(axis=0) / (2 if targets.shape[1] > 1 else 1)
 
     def _grow(self, X: Array, y: Array, rng: np.random.Generator) -> Any:
         kind = "Regressor" if self.classes_ is None else "Classifier"
@@ -180,48 +181,6 @@ class TreeSelector(Selector):
     @property
     def _score_label(self) -> str:  # type: ignore[override]
         return f"{self.importance} importance"
-
-
-def _bagged_rises(
-    X: Array, targets: Array, settings: dict[str, Any], count: int, rng: np.random.Generator
-) -> Array:
-    """Grow each tree on a bootstrap sample, and sum the rises in error on the rows left out."""
-    n, rises = len(X), np.zeros(X.shape[1])
-    tree = DecisionTreeRegressor(**settings, random_state=np.random.RandomState(rng.bit_generator))
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        for _ in range(count):
-            times_drawn = np.bincount(rng.integers(n, size=n), minlength=n)
-            tree.fit(X, targets, times_drawn, check_input=False)
-            rises += error_rises(tree, X, targets, np.flatnonzero(times_drawn == 0), rng)
-    return rises
-
-
-def held_out_importance(
-    model: Any, X: Array, truth: Array, donors: Array, rng: np.random.Generator
-) -> Array:
-    """The rise in a model's error on ``X`` when each feature takes random values of ``donors``.
-
-    A fold of one row, or of one group, may have no other values of its own to shuffle.
-    ``truth`` has a column for each number that the model predicts. Unlike scikit-learn's
-    ``permutation_importance``, this skips the features that no tree uses and predicts in batches.
-    """
-    (n, p), is_classifier = X.shape, hasattr(model, "predict_proba")
-    predict = model.predict_proba if is_classifier else model.predict
-
-    def errors(copies: Array) -> Array:
-        misses = predict(copies.reshape(-1, p)).reshape(len(copies), *truth.shape) - truth
-        return row_squares(misses).mean(axis=1) / (2 if is_classifier else 1)
-
-    repeats = min(10, -(-SHUFFLED_ROWS // n))
-    shuffled = np.repeat(np.flatnonzero(model.feature_importances_ > 0), repeats)
-    before, rises, batch = errors(X[None]), np.zeros(p), max(1, BATCH_NUMBERS // X.size)
-    for start in range(0, len(shuffled), batch):
-        features = shuffled[start : start + batch]
-        copies = np.tile(X, (len(features), 1, 1))
-        values = rng.permuted(donors.T[features], axis=1)[:, :n]
-        copies[np.arange(len(features)), :, features] = values
-        np.add.at(rises, features, errors(copies) - before)
-    return rises / repeats
 
 
 def _xgboost() -> Any:

@@ -4,26 +4,24 @@ Every test takes ``cautious``. By default the p-values of features with many tie
 counts, are checked by shuffling the labels, as ``significance/ties.py`` explains.
 """
 
-from collections.abc import Callable
-
 import numpy as np
+import pandas as pd
 from scipy.special import chdtrc, fdtrc, ndtr
+from scipy.stats import mannwhitneyu
 
 from lecturekit.arrays import Array, Data, centre_rows, row_squares, unit_rows
-from lecturekit.inputs import Matrix, as_matrix, holds_missing_calls, require_memory
+from lecturekit.inputs import Matrix, as_matrix, as_pandas, holds_missing_calls, require_memory
 from lecturekit.rounds import one_thread
 from lecturekit.selection.columns import (
     by_blocks,
-    categories_as_numbers,
     category_codes,
     contingency,
     correlations,
     expected_counts,
-    sorted_ranks,
-    unsorted,
+    ranks,
 )
-from lecturekit.selection.target import Target, as_groups, as_measurement
-from lecturekit.significance.linear import slopes
+from lecturekit.selection.target import Target, as_classes, as_measurement
+from lecturekit.significance.linear import model_basis, slopes
 from lecturekit.significance.result import Significance
 from lecturekit.significance.ties import Statistic, explained_share, raised_for_ties
 
@@ -55,13 +53,13 @@ def anova(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     array([27.])
     """
     data = as_matrix(X, "X")
-    groups, classes = as_groups(y, data, "anova")
+    groups, classes = target = as_classes(y, data, "anova")
     N, K, basis = len(groups), len(classes), class_basis(groups)
     # The share of each feature's sum of squares that lies between the class means.
     between = np.sum(correlations(data.values, basis) ** 2, axis=0)
     F = f_of_share(between, K - 1, N)
     p = fdtrc(K - 1, N - K, F)
-    return _result(data, Target(groups, classes), "ANOVA", "F", F, p, cautious, explained_share)
+    return _result(data, target, "ANOVA", "F", F, p, cautious, explained_share)
 
 
 def target_basis(target: Target) -> Array:
@@ -75,8 +73,7 @@ def class_basis(groups: Array) -> Array:
     """Centred orthonormal columns that span the differences between class means."""
     require_memory(32.0 * len(groups) * groups.max(), "Comparing so many classes")
     indicators = np.equal.outer(np.arange(1, groups.max() + 1), groups).astype(float)
-    basis, triangle = np.linalg.qr(centre_rows(indicators).T)
-    return basis * np.sign(np.diag(triangle))
+    return model_basis(indicators, "y").T
 
 
 @one_thread()
@@ -94,13 +91,13 @@ def kruskal(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     array([7.2])
     """
     data = as_matrix(X, "X")
-    groups, classes = as_groups(y, data, "kruskal")
+    groups, classes = target = as_classes(y, data, "kruskal")
     N, K, sizes = len(groups), len(classes), np.bincount(groups)
     excess, total = _rank_sums(data.values, groups)
     between = (1 / sizes) @ excess**2
     H = (N - 1) * between / np.where(total > 0, total, 1)
     p = chdtrc(K - 1, H)
-    return _result(data, Target(groups, classes), "Kruskal-Wallis", "H", H, p, cautious, _of_ranks)
+    return _result(data, target, "Kruskal-Wallis", "H", H, p, cautious, _of_ranks)
 
 
 @one_thread()
@@ -119,7 +116,7 @@ def mann_whitney(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     array([0.1])
     """
     data = as_matrix(X, "X")
-    groups, classes = as_groups(y, data, "mann_whitney")
+    groups, _ = target = as_classes(y, data, "mann_whitney")
     sizes = np.bincount(groups)
     if len(sizes) > 2:
         raise ValueError(f"mann_whitney compares two classes, but y has {len(sizes)}. Use kruskal.")
@@ -130,37 +127,27 @@ def mann_whitney(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     p = np.minimum(1, 2 * ndtr((0.5 - np.abs(excess)) / sd))
     untied = np.flatnonzero(total == (N**3 - N) / 12)
     if sizes.min() <= EXACT_CLASS_SIZE and untied.size:
-        p[untied] = _exact_pvalues(data.values, groups, U, untied)
-    return _result(data, Target(groups, classes), "Mann-Whitney", "U", U, p, cautious, _of_ranks)
+        # Features with the same U have the same exact p-value, so one of each is enough.
+        _, one_of_each, copies = np.unique(U[untied], return_index=True, return_inverse=True)
+        few = data.values[:, untied[one_of_each]]
+        p[untied] = mannwhitneyu(few[groups == 0], few[groups == 1], method="exact").pvalue[copies]
+    return _result(data, target, "Mann-Whitney", "U", U, p, cautious, _of_ranks)
 
 
 def _of_ranks(rows: Array, bases: Array, tested: int) -> Array:
-    order, ranks = sorted_ranks(rows)
-    return explained_share(unsorted(ranks, order), bases, tested)
+    return explained_share(ranks(rows), bases, tested)
 
 
 def _rank_sums(X: Array, groups: Array) -> tuple[Array, Array]:
     """Each class's sum of centred ranks (classes × features), and their total sum of squares."""
-    N, K = len(groups), groups.max() + 1
+    members = np.equal.outer(groups, np.arange(groups.max() + 1))
 
     def of_block(rows: Array) -> Array:
-        order, ranks = sorted_ranks(rows)
-        centred = ranks - (N + 1) / 2
-        cells = groups.take(order) + K * np.arange(len(rows))[:, None]
-        sums = np.bincount(cells.ravel(), centred.ravel()).reshape(-1, K)
-        return np.vstack([sums.T, row_squares(centred)])
+        centred = ranks(rows) - (len(groups) + 1) / 2
+        return np.vstack([(centred @ members).T, row_squares(centred)])
 
     sums = by_blocks(of_block, X)
     return sums[:-1], sums[-1]
-
-
-def _exact_pvalues(X: Array, groups: Array, U: Array, columns: Array) -> Array:
-    from scipy.stats import mannwhitneyu
-
-    # Features with the same U have the same p-value, so one of each is enough.
-    _, one_of_each, copies = np.unique(U[columns], return_index=True, return_inverse=True)
-    few = X[:, columns[one_of_each]]
-    return mannwhitneyu(few[groups == 0], few[groups == 1], method="exact").pvalue[copies]
 
 
 @one_thread()
@@ -182,7 +169,7 @@ def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     2e-09
     """
     data = as_matrix(categories_as_numbers(X), "X")
-    groups, classes = as_groups(y, data, "chi_squared")
+    groups, _ = target = as_classes(y, data, "chi_squared")
     # Categories are numbered from 0. Genotypes are so already, and −1 marks their missing calls.
     codes_of = (lambda rows: rows.astype(int)) if holds_missing_calls(X) else category_codes
 
@@ -198,8 +185,21 @@ def chi_squared(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     chi2, levels, classes_seen = by_blocks(of_block, data.values)
     _require_categories(data, levels)
     p = chdtrc(np.maximum((levels - 1) * (classes_seen - 1), 1), chi2)
-    target = Target(groups, classes)
     return _result(data, target, "Chi-squared", "chi2", chi2, p, cautious, of_shuffles)
+
+
+def categories_as_numbers(X: Data) -> Data:
+    """Replace columns of text, categories or genotypes by numbers, leaving NaN as it is."""
+    X = as_pandas(X, "X")
+    if holds_missing_calls(X):
+        return X.astype(float)
+    if not isinstance(X, pd.DataFrame):
+        is_text = not hasattr(X, "toarray") and np.asarray(X).dtype.kind in "OUS"
+        return categories_as_numbers(pd.DataFrame(X)).to_numpy() if is_text else X
+    if all(dtype.kind in "biuf" for dtype in set(X.dtypes)):
+        return X
+    codes = np.column_stack([pd.factorize(column)[0] for _, column in X.items()])
+    return pd.DataFrame(np.where(codes < 0, np.nan, codes), X.index, X.columns)
 
 
 def _standard_chi2(codes: Array, bases: Array) -> Array:
@@ -278,8 +278,3 @@ def _result(
         tested=f"{test} test of {m} feature{'s' * (m > 1)} against {against} in {N} observations",
         notes=notes,
     )
-
-
-TESTS: dict[str, Callable[[Data, Data], Significance]] = {
-    test.__name__: test for test in (anova, kruskal, mann_whitney, chi_squared, pearson)
-}

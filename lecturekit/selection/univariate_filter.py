@@ -1,19 +1,18 @@
 """Keep the features that pass a univariate test."""
 
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
 from lecturekit.arrays import Data
 from lecturekit.inputs import check_choice, check_share
+from lecturekit.selection import univariate
 from lecturekit.selection.base import Selector
-from lecturekit.selection.columns import categories_as_numbers, varies
-from lecturekit.selection.univariate import TESTS
+from lecturekit.selection.columns import varies
 
 __all__ = ["UnivariateFilter"]
 
-DEFAULT_COUNT = 10
+TESTS = ("auto", "anova", "kruskal", "mann_whitney", "chi_squared", "pearson")
 
 
 class UnivariateFilter(Selector):
@@ -67,17 +66,14 @@ class UnivariateFilter(Selector):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Test every feature of ``X`` against ``y``."""
-        test, count = self.test, self.n_features_to_select
-        if isinstance(test, Integral) and count is None:
-            test, count = "auto", int(test)
-        test = check_choice(test, "test", ("auto", *TESTS))
-        data = self._read_features(categories_as_numbers(X) if test == "chi_squared" else X)
-        target = self._read_target(y, data)
+        test, count = self._first_and_count(self.test, "auto", self.n_features_to_select)
+        has_categories = check_choice(test, "test", TESTS) == "chi_squared"
+        values, target = self._read(univariate.categories_as_numbers(X) if has_categories else X, y)
 
         # 1. Test every feature.
         if test == "auto":
             test = "pearson" if self.classes_ is None else "anova"
-        result = self.significance_ = TESTS[test](X if test == "chi_squared" else data, y)
+        result = self.significance_ = getattr(univariate, test)(X, y)
 
         # 2. Rank the features by their p-values.
         p = self.pvalues_ = np.asarray(result.pvalues)
@@ -85,12 +81,12 @@ class UnivariateFilter(Selector):
         # U is strong at either end of its range; the others are strong far from 0.
         centre = np.bincount(target).prod() / 2 if test == "mann_whitney" else 0
         strength = np.abs(np.asarray(result.statistic) - centre)
-        order = np.lexsort((-strength, p, ~varies(data.values)))
+        order = np.lexsort((-strength, p, ~varies(values)))
         self.ranking_ = np.argsort(order) + 1
 
         # 3. Keep those that meet every limit.
         by_count = self.pvalue is None and self.fdr is None
-        most = self._how_many(count, DEFAULT_COUNT if by_count else len(p))
+        most = self._how_many(count, 10 if by_count else len(p))
         self.support_ = self.ranking_ <= most
         if self.pvalue is not None:
             self.support_ &= p <= check_share(self.pvalue, "pvalue", one=True)
@@ -99,8 +95,5 @@ class UnivariateFilter(Selector):
         return self
 
     def _table(self) -> dict[str, Any]:
-        tests = self.significance_.to_frame().drop(columns="pip")
-        return {
-            **{name: column.to_numpy() for name, column in tests.items()},
-            "rank": self.ranking_,
-        }
+        tests = self.significance_.to_frame().drop(columns="pip").assign(rank=self.ranking_)
+        return {name: column.to_numpy() for name, column in tests.items()}

@@ -25,7 +25,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import lecturekit as lk
-from lecturekit.selection.folds import seed_from
+from lecturekit.selection.validation import seed_from
 
 ANOVA = {"ANOVA": SelectKBest(k=3)}
 
@@ -190,7 +190,7 @@ def test_names_stay_text(data):
         ({"selectors": [SelectKBest()]}, "selectors must be a dict"),
         ({"selectors": {"a": LogisticRegression()}}, "'a'.* must be a selector"),
         ({"selectors": {"a": make_pipeline(PCA(2))}}, "not make new ones such as 'pca0'"),
-        ({"groups": [None, "a"] * 30}, "groups has a missing value at row 0"),
+        ({"groups": [None, "a"] * 30}, "groups has a missing value.* at row 0"),
         ({"grids": {"other": {"k": [1]}}}, "'other'"),
         ({"truth": ["signal1"]}, "truth must be True or False"),
         ({"truth": pd.Series([True] * 20)}, "same labels"),

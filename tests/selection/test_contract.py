@@ -167,6 +167,17 @@ def test_a_target_with_a_gap_or_one_class_is_refused(name):
         classifying(name).fit(X, 0 * y)
 
 
+@pytest.mark.parametrize("name", [name for name in SUPERVISED if name != "Boruta"])
+def test_a_lone_number_is_the_number_of_features_to_keep(name):
+    assert getattr(lk, name)(3).fit(*two_classes()).get_support().sum() == 3
+
+
+@pytest.mark.parametrize("name", ["UnivariateFilter", *WRAPPERS])
+def test_two_numbers_of_features_are_refused(name):
+    with pytest.raises(ValueError, match="n_features_to_select is given twice"):
+        getattr(lk, name)(3, n_features_to_select=2).fit(*two_classes())
+
+
 @pytest.mark.parametrize("name", COUNTED)
 @pytest.mark.parametrize("count", [6, 0, -1, 2.5])
 def test_an_impossible_number_of_features_is_refused(name, count):

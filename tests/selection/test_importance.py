@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier, RandomForestRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from lecturekit.selection import importance
-from lecturekit.selection.importance import mean_and_z, oob_importance
+import lecturekit as lk
+from lecturekit import arrays
+from lecturekit.selection.importance import error_rises, z_scores
 
 
 def problem(classes):
@@ -15,37 +16,32 @@ def problem(classes):
     return X, np.array(list("abc"))[np.digitize(y, [-0.5, 0.5])] if classes else y
 
 
-@pytest.mark.parametrize("compiled", [True, False])
+@pytest.mark.parametrize("block", [20, 10**6])
 @pytest.mark.parametrize("classes", [True, False])
-def test_equals_shuffling_and_predicting_again(classes, compiled, monkeypatch):
-    if not compiled:
-        monkeypatch.setattr(importance, "compiled_loops", lambda: None)
+def test_equals_shuffling_and_predicting_again(classes, block, monkeypatch):
+    monkeypatch.setattr(arrays, "BLOCK_NUMBERS", block)
     X, y = problem(classes)
-    forest = (RandomForestClassifier if classes else RandomForestRegressor)(6, random_state=0)
-    forest.fit(X, y)
+    X, rows = X.astype(np.float32), np.arange(40, 80)
+    tree = (DecisionTreeClassifier if classes else DecisionTreeRegressor)(random_state=0)
+    tree.fit(X[:40], y[:40])
+    targets = np.equal.outer(y, tree.classes_) if classes else y[:, None]
 
-    def error(tree, data, truth):
+    def error(data):
         predicted = tree.predict(data)
-        if classes:
-            return np.mean(forest.classes_[predicted.astype(int)] != truth)
-        return np.mean((predicted - truth) ** 2)
+        return np.mean(2 * (predicted != y[rows]) if classes else (predicted - y[rows]) ** 2)
 
-    rng, rises = np.random.default_rng(1), np.zeros((6, 5))
-    for t, (tree, bag) in enumerate(zip(forest, forest.estimators_samples_, strict=True)):
-        rows = np.setdiff1d(np.arange(80), bag)
-        donors = rng.permutation(rows)
-        for j in range(5):
-            shuffled = X[rows]
-            shuffled[:, j] = X[donors, j]
-            rises[t, j] = error(tree, shuffled, y[rows]) - error(tree, X[rows], y[rows])
-    mean, standard_error = rises.mean(axis=0), rises.std(axis=0) / np.sqrt(6)
-    np.testing.assert_allclose(oob_importance(forest, X, y, rng=1), mean, atol=1e-12)
-    scaled = oob_importance(forest, X, y, scaled=True, rng=1)
-    np.testing.assert_allclose(scaled, mean / standard_error, atol=1e-9)
+    donors, expected = np.random.default_rng(1).permutation(rows), []
+    for j in range(5):
+        shuffled = X[rows]
+        shuffled[:, j] = X[donors, j]
+        expected.append(error(shuffled) - error(X[rows]))
+    found = error_rises(tree, X, targets, rows, np.random.default_rng(1))
+    np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
-def test_an_unused_feature_scores_zero_and_an_unfailing_one_scores_highest():
-    z = mean_and_z(np.array([[0, 0.5, 0.4], [0, 0.5, 0.6]]))[1]
+def test_z_is_a_mean_over_its_standard_error_and_finite_without_one():
+    z = z_scores(np.array([[0, 0.5, 0.4], [0, 0.5, 0.6]]))
+    assert z[2] == pytest.approx(0.5 / (0.1 / np.sqrt(2)))
     assert z[0] == 0
     assert z[2] < z[1] < np.inf
 
@@ -53,4 +49,4 @@ def test_an_unused_feature_scores_zero_and_an_unfailing_one_scores_highest():
 def test_a_forest_with_no_rows_out_of_bag_is_refused():
     X, y = problem(classes=False)
     with pytest.raises(ValueError, match="bootstrap=True"):
-        oob_importance(ExtraTreesRegressor(2).fit(X, y), X, y)
+        lk.TreeSelector(n_estimators=2, model_params={"bootstrap": False}).fit(X, y)

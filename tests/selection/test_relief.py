@@ -6,7 +6,8 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 
 import lecturekit as lk
-from lecturekit.selection import distances, neighbours
+from lecturekit import arrays
+from lecturekit.selection import neighbours
 
 FAMILY = ["Relief", "ReliefF", "VLSReliefF"]
 
@@ -83,24 +84,13 @@ def test_a_numeric_target_follows_rrelieff():
     assert fitted.support_[:2].all()
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-@pytest.mark.parametrize("block", [500, 10**6])
-def test_compiling_and_blocks_change_nothing(compiled, block, monkeypatch):
-    if compiled:
-        pytest.importorskip("numba")
+@pytest.mark.parametrize("name", ["Relief", "ReliefF"])
+def test_blocks_change_nothing(name, monkeypatch):
     problems = [lk.simulate.xor(71, rng=0), lk.simulate.epistasis(71, n_noise=8, rng=0)]
-    expected = [scores("ReliefF", *problem) for problem in problems]
-    monkeypatch.setattr(distances, "WORTH_COMPILING", 0 if compiled else np.inf)
-    monkeypatch.setattr(distances, "BLOCK_NUMBERS", block)
-    monkeypatch.setattr(neighbours, "BLOCK_DISTANCES", block)
-    np.testing.assert_allclose([scores("ReliefF", *p) for p in problems], expected, atol=1e-12)
-
-
-def test_large_data_need_no_numba(monkeypatch):
-    X, y = lk.simulate.xor(300, n_noise=98, rng=0)
-    expected = scores("ReliefF", X, y)
-    monkeypatch.setattr(distances, "compiled_loops", lambda: None)
-    np.testing.assert_allclose(scores("ReliefF", X, y), expected, atol=1e-12)
+    expected = [scores(name, *problem) for problem in problems]
+    monkeypatch.setattr(arrays, "BLOCK_NUMBERS", 500)
+    monkeypatch.setattr(neighbours, "BLOCK_ROWS", 9)
+    np.testing.assert_allclose([scores(name, *p) for p in problems], expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(5))

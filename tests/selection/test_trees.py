@@ -9,7 +9,7 @@ from sklearn.ensemble import GradientBoostingRegressor, RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
 import lecturekit as lk
-from lecturekit.selection.trees import held_out_importance
+from lecturekit.selection.importance import held_out_importance
 
 
 def quick(count=None, **settings):

@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import lecturekit as lk
-from lecturekit.selection import columns
+from lecturekit import arrays
 
 CLASS_TESTS = ["anova", "kruskal", "mann_whitney", "chi_squared"]
 TESTS = [*CLASS_TESTS, "pearson"]
@@ -117,7 +117,7 @@ def test_containers_labels_units_and_blocks_do_not_matter(test, monkeypatch):
     words = np.array(["a", "b"])[y]
     for labels in (words, words.tolist(), y == 1, pd.Categorical(words), y[:, None]):
         np.testing.assert_allclose(run(X, labels).pvalues, expected, rtol=1e-9)
-    monkeypatch.setattr(columns, "BLOCK_NUMBERS", 80)
+    monkeypatch.setattr(arrays, "BLOCK_NUMBERS", 80)
     np.testing.assert_allclose(run(X, y).pvalues, expected, rtol=1e-9)
     np.testing.assert_array_equal(X, before)
 

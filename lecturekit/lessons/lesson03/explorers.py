@@ -11,7 +11,8 @@ from lecturekit.arrays import Array
 from lecturekit.classroom.explorer import Choice, Slider, explorer
 from lecturekit.plots import NON_NULL, NULL, PALETTE, REFERENCE, SELECTED, canvas
 from lecturekit.plots.style import Chart
-from lecturekit.selection.dependence import Correlation, GaussianInformation
+from lecturekit.selection.mrmr import by_correlation
+from lecturekit.selection.target import Target
 
 __all__ = ["mrmr_steps", "relief_dimensions", "relief_neighbours", "relief_subsets"]
 
@@ -24,11 +25,11 @@ def mrmr_steps(step: int = 2, method: str = "correlation") -> Chart:
     X, y = lk.simulate.redundant_copies(1000, n_noise=2, copy_noise=0.5, rng=0)
     order = lk.MRMR(step, method=method).fit(X, y).order_
     earlier, quotient = order[:-1], method == "FCQ"
-    measure = (Correlation if quotient else GaussianInformation)(X.to_numpy(), y.to_numpy(), True)
+    measure = by_correlation(X.to_numpy(), Target(y.to_numpy(), np.unique(y)), not quotient)
     relevance = criterion = measure.relevance
     redundancy = np.zeros(len(relevance))
     if step > 1:
-        redundancy = measure.redundancy(earlier).mean(axis=0)
+        redundancy = np.mean([measure.redundancy(j) for j in earlier], axis=0)
         criterion = relevance / redundancy if quotient else relevance - redundancy
 
     figure, axes = canvas(3, sharey=True)
@@ -94,12 +95,6 @@ def _hidden_pair(n: int, p: int) -> tuple[Array, Array]:
 WIDTHS = [3, 10, 30, 100, 200, 500]
 
 
-@cache
-def _weights(n: int) -> dict[int, Array]:
-    # All widths at once, so that any compiling happens when the explorer opens.
-    return {p: lk.ReliefF().fit(*_hidden_pair(n, p)).scores_ for p in WIDTHS}
-
-
 def _draw_weights(ax: Axes, scores: Array, label: str) -> None:
     """The weights of the XOR pair, which comes first, and of the noise."""
     ax.plot(np.arange(3, len(scores) + 1), scores[2:], ".", color=NULL, label="noise")
@@ -113,7 +108,7 @@ def _draw_weights(ax: Axes, scores: Array, label: str) -> None:
 @explorer(p=Slider("Features", WIDTHS), n=Slider("Observations", [50, 100, 200]))
 def relief_dimensions(p: int = 10, n: int = 100) -> Chart:
     """How noise features make all distances alike, and what that does to ReliefF."""
-    X, _ = _hidden_pair(n, p)
+    X, y = _hidden_pair(n, p)
     distances = pdist(X / np.ptp(X, axis=0), "cityblock")
     distances /= distances.mean()
     alike = pdist((X[:, :2] > 0) * 1.0, "cityblock") == 0
@@ -126,7 +121,7 @@ def relief_dimensions(p: int = 10, n: int = 100) -> Chart:
         colors={"same cloud": NON_NULL, "other cloud": NULL},
         ax=left,
     )
-    _draw_weights(right, _weights(n)[p], "ReliefF weight")
+    _draw_weights(right, lk.ReliefF().fit(X, y).scores_, "ReliefF weight")
     right.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0, borderpad=0)
     return figure
 

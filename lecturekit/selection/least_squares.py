@@ -5,14 +5,12 @@ score is NaN, and the caller refits.
 """
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
 
-from lecturekit.arrays import Array, magnitude, row_squares, unit_rows
-from lecturekit.inputs import require_memory
-from lecturekit.selection.learners import standardise
+from lecturekit.arrays import Array, centre_rows, magnitude, row_squares, unit_rows
 
 #: A column of unit length with less than this outside the span of the others depends on them.
 DEPENDENT = 1e-7
@@ -62,49 +60,38 @@ def _is_singular(R: Array) -> bool:
     return R.shape[0] < R.shape[1] or bool(np.any(np.abs(np.diag(R)) < DEPENDENT))
 
 
-class LeastSquares:
-    """Cross-validated scores of ``LinearRegression`` without refitting it."""
+def can_update(estimator: Any, y: Array, folds: Any, scoring: Any) -> bool:
+    """Whether the updates give the scores that refitting ``estimator`` would."""
+    is_plain = type(estimator) is LinearRegression and not estimator.positive
+    if not (is_plain and isinstance(scoring, str) and scoring in SCORES):
+        return False
+    return scoring != "r2" or all(np.ptp(y[test]) > 0 for _, test in folds)
 
-    def __init__(self, X: Array, y: Array, folds: Any, scoring: str, intercept: bool) -> None:
-        require_memory(48 * X.size, f"Stepwise selection on {len(X):,} × {X.shape[1]:,} values")
-        self.folds, self.formula, self.intercept = folds, SCORES[scoring], intercept
-        self.unit = magnitude(y)
-        features = unit_rows((standardise(X)[0] if intercept else X).T)
-        self.rows = np.ascontiguousarray(np.vstack([features, y / self.unit]))
 
-    @classmethod
-    def if_exact(cls, estimator: Any, X: Array, y: Array, folds: Any, scoring: Any) -> Self | None:
-        """The shortcut, if it gives the scores that refitting ``estimator`` would."""
-        if type(estimator) is not LinearRegression or estimator.positive:
-            return None
-        if not isinstance(scoring, str) or scoring not in SCORES:
-            return None
-        if scoring == "r2" and any(np.ptp(y[test]) == 0 for _, test in folds):
-            return None
-        return cls(X, y, folds, scoring, estimator.fit_intercept)
+def updated_scores(
+    X: Array, y: Array, folds: Any, scoring: str, intercept: bool, kept: Array, candidates: Array
+) -> Array:
+    """The score after adding each of ``candidates``, or removing each if they are ``kept``."""
+    inside, removing, unit = np.flatnonzero(kept), kept[candidates[0]], magnitude(y)
+    features = X.T[inside if removing else np.append(inside, candidates)]
+    rows = np.vstack([unit_rows(centre_rows(features) if intercept else features), y / unit])
+    scores = []
+    for train_rows, test_rows in folds:
+        train, test = rows.take(train_rows, axis=1), rows.take(test_rows, axis=1)
+        if intercept:
+            means = train.mean(axis=1, keepdims=True)
+            train -= means
+            test -= means
+        if removing:
+            left = residuals_after_removing(train, test)[np.searchsorted(inside, candidates)]
+        else:
+            left = residuals_after_adding(train, test, len(inside))
+        scores.append(SCORES[scoring](left, test[-1], unit))
+    return np.mean(scores, axis=0)
 
-    def baseline(self) -> float:
-        """The score with no features."""
-        return float(self._mean_score([], lambda train, test: test[-1]))
 
-    def score_moves(self, kept: Array, candidates: Array) -> Array:
-        """The score after adding each of ``candidates``, or removing each if they are ``kept``."""
-        inside = np.flatnonzero(kept)
-        if kept[candidates[0]]:
-            scores = self._mean_score(inside, residuals_after_removing)
-            return scores[np.searchsorted(inside, candidates)]
-        return self._mean_score(
-            [*inside, *candidates],
-            lambda train, test: residuals_after_adding(train, test, len(inside)),
-        )
-
-    def _mean_score(self, features: Any, residuals: Callable[..., Array]) -> Array:
-        rows, scores = self.rows[[*features, -1]], []
-        for train_rows, test_rows in self.folds:
-            train, test = rows[:, train_rows], rows[:, test_rows]
-            if self.intercept:
-                means = train.mean(axis=1, keepdims=True)
-                train -= means
-                test -= means
-            scores.append(self.formula(residuals(train, test), test[-1], self.unit))
-        return np.mean(scores, axis=0)
+def score_of_mean(y: Array, folds: Any, scoring: str, intercept: bool) -> float:
+    """The score with no features, which predicts the mean of the training rows, or else 0."""
+    unit = magnitude(y)
+    parts = [(y[test] / unit, intercept * y[train].mean() / unit) for train, test in folds]
+    return float(np.mean([SCORES[scoring](held - mean, held, unit) for held, mean in parts]))

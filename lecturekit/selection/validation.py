@@ -1,6 +1,7 @@
-"""Scores of a model on held-out rows that still mean something when a class is small."""
+"""Cross-validation: the folds, and scores that still mean something when a class is small."""
 
 from functools import partial
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,42 @@ from scipy.stats import rankdata
 from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import check_scoring
+from sklearn.model_selection import (
+    GroupKFold,
+    KFold,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+    check_cv,
+)
 
 from lecturekit.arrays import Array, Data
-from lecturekit.selection.folds import Fold
+from lecturekit.inputs import check_count
+
+Fold = tuple[Array, Array]
+
+
+def make_folds(
+    cv: Any, X: Data, y: Array, groups: Data, is_classes: bool, seed: int, fewest: int = 2
+) -> list[Fold]:
+    """Training and held-out rows. A number gives shuffled folds that keep the classes' shares."""
+    if isinstance(cv, Number | str):
+        count = check_count(cv, "cv", 2, len(y), f"X has {len(y)} samples.")
+        if is_classes and np.bincount(y).max() >= count:
+            splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
+        else:
+            splitter = KFold if groups is None else GroupKFold
+        cv = splitter(count, shuffle=True, random_state=seed)
+    folds = list(check_cv(cv, y, classifier=is_classes).split(X, y, groups))
+    if not folds:
+        raise ValueError("cv gave no folds. A generator can be used only once; pass a list.")
+    if len(folds) < fewest:
+        raise ValueError(f"cv must give at least {fewest} folds, but it gave {len(folds)}.")
+    return folds
+
+
+def seed_from(random_state: Any) -> int:
+    """A seed for scikit-learn, from a seed, a generator of either kind or None."""
+    return int(np.random.default_rng(random_state).integers(2**31))
 
 
 def default_for_classes(y: Array, folds: list[Fold]) -> str:
@@ -27,7 +61,10 @@ def scorer_for(model: Any, scoring: Any, y: Array) -> Any:
     if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
         raise ValueError(f"scoring must be one name or one scorer, not {scoring!r}.")
     if is_classifier(model) and scoring == "balanced accuracy":
-        return partial(balanced_accuracy, class_weights(y))
+        labels, sizes = np.unique(y, return_counts=True)
+        return partial(
+            balanced_accuracy, dict(zip(labels, len(y) / (len(labels) * sizes), strict=True))
+        )
     if is_classifier(model) and scoring in ("AUC", "neg_log_loss"):
         return auc if scoring == "AUC" else neg_log_loss
     return check_scoring(model, scoring)
@@ -64,12 +101,6 @@ def neg_log_loss(model: Any, X: Data, y: Array) -> float:
     """The mean log probability of the true class. scikit-learn's needs every class in the fold."""
     of_truth = np.sum(model.predict_proba(X) * np.equal.outer(y, model.classes_), axis=1)
     return float(np.log(np.maximum(of_truth, np.finfo(float).eps)).mean())
-
-
-def class_weights(y: Array) -> dict[Any, float]:
-    """For each class, the weight of a row that makes all classes count equally in a mean."""
-    labels, sizes = np.unique(y, return_counts=True)
-    return dict(zip(labels, len(y) / (len(labels) * sizes), strict=True))
 
 
 def balanced_accuracy(weights: dict[Any, float], model: Any, X: Data, y: Array) -> float:
