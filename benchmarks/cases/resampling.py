@@ -1,7 +1,5 @@
 """The jackknife, the bootstrap, and the computations behind Breiman's three lessons."""
 
-from itertools import combinations
-
 import numpy as np
 from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import GaussianNB
@@ -35,18 +33,18 @@ def r_boot(code, **data):
     return RPeer("R boot", code, data, packages=["boot"])
 
 
-@case("bootstrap, BCa of a mean", small={"n": 100}, large={"n": 10_000}, target=2)
+@case("bootstrap, BCa of a mean", large={"n": 10_000}, target=2)
 def bca_of_a_mean(n):
     x, B = sample(n), 9999
     return Race(
         f"n = {n}, B = {B}",
         lambda: lk.bootstrap(x, np.mean, B=B).interval(),
         [scipy_bootstrap((x,), np.mean, B)],
-        "A mean's jackknife values come from a formula.",
+        "BCa's jackknife leaves out 1000 lots of rows; the peer's leaves out each row.",
     )
 
 
-@case("bootstrap, groups, strata and blocks", small={"n": 100}, large={"n": 2000})
+@case("bootstrap, groups, strata and blocks", large={"n": 2000})
 def designs(n):
     x, B = sample(n), 9999
     options = [{"groups": np.arange(n) // 5}, {"strata": np.arange(n) % 3}, {"block": 10}]
@@ -61,7 +59,7 @@ def slope(x, y, axis):
     return (centred * y).sum(axis) / (centred**2).sum(axis)
 
 
-@case("bootstrap, pairs", small={"n": 100}, large={"n": 2000})
+@case("bootstrap, pairs", large={"n": 2000})
 def pairs(n):
     (X, y), B = regression(n, 1), 9999
     return Race(
@@ -72,7 +70,7 @@ def pairs(n):
     )
 
 
-@case("bootstrap, parametric", small={"n": 100}, large={"n": 2000})
+@case("bootstrap, parametric", large={"n": 2000})
 def parametric(n):
     x, B = sample(n), 9999
     code = """boot(x, mean, B, sim = "parametric", mle = c(mean(x), sd(x)),
@@ -84,7 +82,7 @@ def parametric(n):
     )
 
 
-@case("bootstrap, smooth", small={"n": 100}, large={"n": 2000})
+@case("bootstrap, smooth", large={"n": 2000})
 def smooth(n):
     x, B = sample(n), 9999
     code = """boot(x, mean, B, sim = "parametric", mle = bw.nrd(x),
@@ -96,7 +94,7 @@ def smooth(n):
     )
 
 
-@case("jackknife", small={"n": 200}, large={"n": 5000})
+@case("jackknife", large={"n": 5000})
 def jackknife(n):
     x = sample(n)
     code = 'empinf(data = x, statistic = function(d, i) sd(d[i]), type = "jack", stype = "i")'
@@ -110,7 +108,7 @@ def jackknife(n):
     )
 
 
-@case("residual_bootstrap", small={"n": 100, "p": 3}, large={"n": 2000, "p": 20})
+@case("residual_bootstrap", large={"n": 2000, "p": 20})
 def residuals(n, p):
     (X, y), B = regression(n, p), 1999
     code = """q <- qr(cbind(1, X)); f <- qr.fitted(q, y)
@@ -123,7 +121,7 @@ def residuals(n, p):
     )
 
 
-@case("pca_variability", small={"m": 10, "n": 100}, large={"m": 2000, "n": 40})
+@case("pca_variability", large={"m": 2000, "n": 40})
 def components(m, n):
     Y, B = sample(m, n), 499
     code = "boot(t(Y), function(d, i) c(prcomp(d[i, ], rank. = 2)$rotation), B)"
@@ -135,23 +133,7 @@ def components(m, n):
     )
 
 
-@case("rashomon", small={"p": 6, "size": 2}, large={"p": 10, "size": 4})
-def rashomon(p, size):
-    (X, y), B = regression(442, p), 100
-    code = """X <- cbind(X, 1); sets <- asplit(rbind(sets, ncol(X)), 2)
-              boot(y, function(d, i) { Xi <- X[i, ]; yi <- d[i]
-                  which.min(sapply(sets, function(s) sum(.lm.fit(Xi[, s], yi)$residuals^2)))
-              }, B)"""
-    sets = np.array(list(combinations(range(1, p + 1), size))).T
-    return Race(
-        f"{size} of {p} features, n = 442, B = {B}",
-        lambda: lk.rashomon(X, y, size, B=B),
-        [r_boot(code, X=X, y=y, sets=sets, B=B)],
-        "The peer does not cross-validate the sets.",
-    )
-
-
-@case("occam", small={"n": 200}, large={"n": 5000})
+@case("occam", large={"n": 5000})
 def occam(n):
     (X, y), tree, leaves = regression(n, 5), DecisionTreeRegressor(), [2, 8, 32, 128]
     settings = {"param_name": "max_leaf_nodes", "param_range": leaves}
@@ -169,7 +151,7 @@ def occam(n):
     )
 
 
-@case("bellman", small={"n": 400, "p": 200}, large={"n": 4000, "p": 2000})
+@case("bellman", large={"n": 4000, "p": 2000})
 def bellman(n, p):
     X, y = map(np.asarray, lk.simulate.weak_features(n, p, rng=0))
     model, dimensions = GaussianNB(), [1, 10, p // 2, p]
@@ -186,7 +168,7 @@ def bellman(n, p):
     )
 
 
-@case("interval_coverage", small={"n": 20, "studies": 50}, large={"n": 200, "studies": 200})
+@case("interval_coverage", large={"n": 200, "studies": 200})
 def interval_coverage(n, studies):
     B = 1999
 

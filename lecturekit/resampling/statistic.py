@@ -44,7 +44,7 @@ class Statistic:
     @property
     def cost(self) -> int:
         """The numbers handled for one resample: its own, its row numbers and working copies."""
-        numbers = 4 * sum(table.size for table in self.tables)
+        numbers = sum(table.size for table in self.tables) + 3 * self.n
         # One-by-one calls may be slow. Batches of 50 keep the bar moving and the workers busy.
         return numbers if self.rounds_axis is not None else max(numbers, BLOCK_NUMBERS // 50)
 
