@@ -206,10 +206,10 @@ class Boruta(Selector):
             max_features=max(isqrt(p), min(p // 3, isqrt(9 * p))),
             min_samples_leaf=int(np.clip(np.log2(n / 15), 1, 5)),
         )
-        rises = forest_rises(
+        mean, mean_square = forest_rises(
             tree, X, targets, lambda rng: rng.permutation(n)[n // 2 :], n_trees, rng, self.n_jobs
         )
-        return z_scores(rises)
+        return z_scores(mean, mean_square, n_trees)
 
     def _estimator_importance(self, y: Array, X: Array, rng: np.random.Generator) -> Array:
         """The ``feature_importances_``, or the size of the ``coef_``, of a fresh fit."""

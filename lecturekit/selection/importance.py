@@ -36,22 +36,26 @@ def forest_rises(
     n_trees: int,
     rng: np.random.Generator,
     n_jobs: int | None,
-) -> Array:
-    """Trees × features: grow each tree on a bag of rows, and find its rises on the other rows.
+) -> tuple[Array, Array]:
+    """Grow each tree on a bag of rows, and find the rises in its error on the other rows.
 
+    Returns each feature's mean rise over the trees, and the mean of its square.
     scikit-learn's forests take longer to set up a small tree than to grow it.
     """
 
-    def one_tree(rng: np.random.Generator) -> Array:
+    def one_tree(rng: np.random.Generator) -> tuple[Array, Array]:
         times_drawn = np.bincount(draw_bag(rng), minlength=len(X))
         bag, tree = np.flatnonzero(times_drawn), copy(template)
         weights = times_drawn[bag] if times_drawn.max() > 1 else None  # Checking them is slow.
         tree.random_state = np.random.RandomState(rng.bit_generator)
         with config_context(skip_parameter_validation=True, assume_finite=True):
             tree.fit(X[bag], targets[bag], weights, check_input=False)
-        return error_rises(tree, X, targets, np.flatnonzero(times_drawn == 0), rng)
+        rises = error_rises(tree, X, targets, np.flatnonzero(times_drawn == 0), rng)
+        return np.flatnonzero(rises), rises[rises != 0]  # A tree uses few of many features.
 
-    return np.array(repeat(one_tree, n_trees, rng, n_jobs, "Trees", len(X)))
+    trees = repeat(one_tree, n_trees, rng, n_jobs, "Trees", len(X))
+    (used, rises), p = map(np.concatenate, zip(*trees, strict=True)), X.shape[1]
+    return np.bincount(used, rises, p) / n_trees, np.bincount(used, rises**2, p) / n_trees
 
 
 def error_rises(
@@ -79,12 +83,11 @@ def error_rises(
     return np.bincount(j, after - before[i], p) / max(1, len(rows))
 
 
-def z_scores(rises: Array) -> Array:
-    """Each feature's mean over the trees, divided by its standard error; 0 if it is never used."""
-    mean = rises.mean(axis=0)
+def z_scores(mean: Array, mean_square: Array, n_trees: int) -> Array:
+    """Each feature's mean rise, divided by its standard error; 0 if no tree uses it."""
     # The floor keeps a feature that helps every tree equally at the top, not at 0 / 0.
-    sd = np.maximum(rises.std(axis=0), 1e-6 * np.abs(mean))
-    return mean / np.where(sd > 0, sd, 1) * np.sqrt(len(rises))
+    variance = np.maximum(mean_square - mean**2, 1e-12 * mean**2)
+    return mean / np.sqrt(np.where(variance > 0, variance, 1) / n_trees)
 
 
 def held_out_importance(

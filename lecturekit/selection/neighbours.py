@@ -10,9 +10,6 @@ from sklearn.metrics.pairwise import euclidean_distances
 from lecturekit.arrays import Array, blocks
 from lecturekit.rounds import progress
 
-#: The distances of this many observations to all the others are held at once.
-BLOCK_ROWS = 1024
-
 
 class Neighbours(NamedTuple):
     """Each observation's neighbours, and their weights: below 0 for hits, above 0 for misses."""
@@ -64,7 +61,7 @@ def weighted_differences(Z: Array, neighbours: Neighbours, power: int = 1) -> Ar
 
 def distances(Z: Array, power: int) -> Iterator[Array]:
     """Σ |difference| ** ``power`` between the rows, a block at a time. A row is far from itself."""
-    parts = blocks(len(Z), len(Z), least=BLOCK_ROWS)
+    parts = blocks(len(Z), len(Z) // 64)  # about eight million distances each
     for rows in progress(parts, len(parts), "Neighbours"):
         if power == 2 and Z.size:
             D = euclidean_distances(Z[rows], Z, squared=True)

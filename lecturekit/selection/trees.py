@@ -154,14 +154,14 @@ class TreeSelector(Selector):
                 raise ValueError("Out-of-bag importance needs a forest grown with bootstrap=True.")
             left_out = (np.setdiff1d(range(n), bag) for bag in forest.estimators_samples_)
             trees = zip(forest, left_out, strict=True)
-            rises = np.array([error_rises(tree, X, targets, rows, rng) for tree, rows in trees])
+            mean = np.mean([error_rises(tree, X, targets, rows, rng) for tree, rows in trees], 0)
         else:
             tree = DecisionTreeRegressor(**FOREST_SETTINGS[self.task_])
             targets, count = tree_targets(y, self.classes_), self.n_estimators
-            rises = forest_rises(
+            mean, _ = forest_rises(
                 tree, X, targets, lambda rng: rng.integers(n, size=n), count, rng, self.n_jobs
             )
-        return rises.mean(axis=0) / (2 if targets.shape[1] > 1 else 1)
+        return mean / (2 if targets.shape[1] > 1 else 1)
 
     def _grow(self, X: Array, y: Array, rng: np.random.Generator) -> Any:
         kind = "Regressor" if self.classes_ is None else "Classifier"

@@ -53,8 +53,8 @@ def anova(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     array([27.])
     """
     data = as_matrix(X, "X")
-    groups, classes = target = as_classes(y, data, "anova")
-    N, K, basis = len(groups), len(classes), class_basis(groups)
+    groups, _ = target = as_classes(y, data, "anova")
+    N, K, basis = len(groups), groups.max() + 1, class_basis(groups)
     # The share of each feature's sum of squares that lies between the class means.
     between = np.sum(correlations(data.values, basis) ** 2, axis=0)
     F = f_of_share(between, K - 1, N)
@@ -91,8 +91,8 @@ def kruskal(X: Data, y: Data, *, cautious: bool = True) -> Significance:
     array([7.2])
     """
     data = as_matrix(X, "X")
-    groups, classes = target = as_classes(y, data, "kruskal")
-    N, K, sizes = len(groups), len(classes), np.bincount(groups)
+    groups, _ = target = as_classes(y, data, "kruskal")
+    N, K, sizes = len(groups), groups.max() + 1, np.bincount(groups)
     excess, total = _rank_sums(data.values, groups)
     between = (1 / sizes) @ excess**2
     H = (N - 1) * between / np.where(total > 0, total, 1)

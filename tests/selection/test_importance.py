@@ -40,7 +40,8 @@ def test_equals_shuffling_and_predicting_again(classes, block, monkeypatch):
 
 
 def test_z_is_a_mean_over_its_standard_error_and_finite_without_one():
-    z = z_scores(np.array([[0, 0.5, 0.4], [0, 0.5, 0.6]]))
+    rises = np.array([[0, 0.5, 0.4], [0, 0.5, 0.6]])
+    z = z_scores(rises.mean(axis=0), (rises**2).mean(axis=0), 2)
     assert z[2] == pytest.approx(0.5 / (0.1 / np.sqrt(2)))
     assert z[0] == 0
     assert z[2] < z[1] < np.inf

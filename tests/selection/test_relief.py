@@ -7,7 +7,6 @@ from sklearn.datasets import load_breast_cancer, load_wine
 
 import lecturekit as lk
 from lecturekit import arrays
-from lecturekit.selection import neighbours
 
 FAMILY = ["Relief", "ReliefF", "VLSReliefF"]
 
@@ -88,8 +87,7 @@ def test_a_numeric_target_follows_rrelieff():
 def test_blocks_change_nothing(name, monkeypatch):
     problems = [lk.simulate.xor(71, rng=0), lk.simulate.epistasis(71, n_noise=8, rng=0)]
     expected = [scores(name, *problem) for problem in problems]
-    monkeypatch.setattr(arrays, "BLOCK_NUMBERS", 500)
-    monkeypatch.setattr(neighbours, "BLOCK_ROWS", 9)
+    monkeypatch.setattr(arrays, "BLOCK_NUMBERS", 9)
     np.testing.assert_allclose([scores(name, *p) for p in problems], expected, atol=1e-12)
 
 

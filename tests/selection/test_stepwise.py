@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 
 import lecturekit as lk
 from benchmarks.calibration.selection_resampling import features_kept
-from lecturekit.selection.least_squares import SCORES
+from lecturekit.selection.subsets import SCORES
 
 FOLDS = KFold(3, shuffle=True, random_state=0)
 DIRECTIONS = {"forward": lk.ForwardSelection, "backward": lk.BackwardElimination}
