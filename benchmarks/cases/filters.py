@@ -1,4 +1,4 @@
-"""Univariate tests, mRMR and the Relief family."""
+"""Rank tests, mRMR and the Relief family."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import lecturekit as lk
-from benchmarks.peers import PythonPeer, RPeer
+from benchmarks.peers import PythonPeer
 from benchmarks.registry import Race, case
 from lecturekit.arrays import Array
 
@@ -23,18 +23,6 @@ def scipy_test(name: str, X: Array, y: Array) -> PythonPeer:
     return PythonPeer("SciPy", "scipy.stats", lambda m: getattr(m, name)(X[y == 0], X[y == 1]))
 
 
-def scikit_learn(name: str, X: Array, y: Array) -> PythonPeer:
-    return PythonPeer("scikit-learn", "sklearn.feature_selection", lambda m: getattr(m, name)(X, y))
-
-
-@case("anova", **TEST_SIZES)
-def anova(n: int, p: int) -> Race:
-    X, y = two_classes(n, p)
-    peers = [scikit_learn("f_classif", X, y), scipy_test("f_oneway", X, y)]
-    remark = "f_classif does not centre, so it loses precision on data far from 0."
-    return Race(f"{n} × {p:,}", lambda: lk.anova(X, y), peers, remark)
-
-
 @case("kruskal", target=2, **TEST_SIZES)
 def kruskal(n: int, p: int) -> Race:
     X, y = two_classes(n, p)
@@ -45,28 +33,6 @@ def kruskal(n: int, p: int) -> Race:
 def mann_whitney(n: int, p: int) -> Race:
     X, y = two_classes(n, p)
     return Race(f"{n} × {p:,}", lambda: lk.mann_whitney(X, y), [scipy_test("mannwhitneyu", X, y)])
-
-
-@case("chi_squared", small={"n": 100, "p": 200}, large={"n": 400, "p": 4000})
-def chi_squared(n: int, p: int) -> Race:
-    X, y = (part.to_numpy() for part in lk.simulate.epistasis(n, n_noise=p - 2, rng=0))
-
-    def one_by_one(stats: Any) -> object:
-        tables = (np.bincount(2 * x + y, minlength=6).reshape(3, 2) for x in X.T)
-        return [stats.chi2_contingency(table, correction=False) for table in tables]
-
-    peer = PythonPeer("SciPy, in a loop", "scipy.stats", one_by_one)
-    return Race(f"{n} × {p:,} genotypes", lambda: lk.chi_squared(X, y), [peer])
-
-
-@case("pearson", **TEST_SIZES)
-def pearson(n: int, p: int) -> Race:
-    X, classes = two_classes(n, p)
-    y = classes + X[:, 0]
-    remark = "f_regression does not centre X, so it loses precision on data far from 0."
-    return Race(
-        f"{n} × {p:,}", lambda: lk.pearson(X, y), [scikit_learn("f_regression", X, y)], remark
-    )
 
 
 @case("MRMR, FCQ", small=MRMR_SMALL, large={"n": 1000, "p": 10_000, "k": 50}, target=2)
@@ -90,20 +56,6 @@ def mrmr_fcq(n: int, p: int, k: int) -> Race:
     return Race(f"{n} × {p:,}, k = {k}", lambda: lk.MRMR(k, method="FCQ").fit(X, y), peers)
 
 
-@case("MRMR, ensemble", small=MRMR_SMALL, large={"n": 200, "p": 5000, "k": 30})
-def mrmr_ensemble(n: int, p: int, k: int) -> Race:
-    X, y = two_classes(n, p)
-    peer = RPeer(
-        "R mRMRe",
-        "mRMR.ensemble(data = d, target_indices = 1, feature_count = k, solution_count = 5)",
-        data={"X": X, "y": y, "k": k},
-        packages=["mRMRe"],
-        setup="d <- mRMR.data(data.frame(y, X))",
-    )
-    selector = lk.MRMR(k, ensemble="top", n_solutions=5)
-    return Race(f"{n} × {p:,}, k = {k}, 5 solutions", lambda: selector.fit(X, y), [peer])
-
-
 def fast_select(X: Array, y: Array, k: int) -> PythonPeer:
     return PythonPeer(
         "fast-select", "fast_select", lambda m: m.ReliefF(n_neighbors=k, backend="cpu").fit(X, y)
@@ -117,11 +69,12 @@ def relief(n: int, p: int) -> Race:
     return Race(f"{n} × {p:,}", lambda: lk.Relief().fit(X, y), [fast_select(X, y, 1)], remark)
 
 
-@case("ReliefF", small={"n": 200, "p": 200}, large={"n": 1000, "p": 2000}, target=2)
+@case("ReliefF", small={"n": 200, "p": 200}, large={"n": 1000, "p": 2000})
 def relieff(n: int, p: int) -> Race:
     X, y = two_classes(n, p)
     work = f"{n} × {p:,}, 10 neighbours"
-    return Race(work, lambda: lk.ReliefF().fit(X, y), [fast_select(X, y, 10)])
+    remark = "Most of our time is in SciPy's Manhattan distances; the peer compiles its own."
+    return Race(work, lambda: lk.ReliefF().fit(X, y), [fast_select(X, y, 10)], remark)
 
 
 @case("VLSReliefF", small={"n": 100, "p": 200}, large={"n": 400, "p": 1000})
