@@ -102,7 +102,7 @@ def bootstrap(
     batches, size = batches_for(B, measure.cost, measure)
     replicates = np.concatenate(repeat(one_batch, batches, rng, n_jobs, "bootstrap"))[:B]
 
-    # Step 4: the replicates miss the estimate as the estimate misses the truth.
+    # Step 4: read the bias from the replicates' mean, and the standard error from their spread.
     return summarise(replicates, measure, design, kind, n_jobs)
 
 
@@ -124,11 +124,17 @@ def summarise(
             f"statistic is not finite on {dropped} of {len(replicates)} resamples. A resample "
             "repeats some rows and lacks others: use a statistic that allows this, or more data."
         )
-    bias = shaped((kept - np.ravel(estimate)).mean(axis=0), estimate)
-    error = shaped(standard_deviation(kept), estimate)
-    left_out = partial(values_for_bca, measure, design, n_jobs)
     return Bootstrap(
-        estimate, shaped(kept, estimate), bias, error, measure.n, kind, dropped, design, left_out
+        estimate=estimate,
+        replicates=shaped(kept.copy(), estimate),
+        bias=shaped((kept - np.ravel(estimate)).mean(axis=0), estimate),
+        standard_error=shaped(standard_deviation(kept), estimate),
+        n=measure.n,
+        kind=kind,
+        dropped=dropped,
+        _replicates=kept,
+        _design=design,
+        _left_out=partial(values_for_bca, measure, design, n_jobs),
     )
 
 

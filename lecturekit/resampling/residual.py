@@ -77,7 +77,7 @@ def residual_bootstrap(
     batches, size = batches_for(B, len(y) if is_linear else measure.cost, measure)
     replicates = np.concatenate(repeat(one_batch, batches, rng, n_jobs, "bootstrap"))[:B]
 
-    # Step 4: the replicates miss the estimate as the estimate misses the truth.
+    # Step 4: read the bias from the replicates' mean, and the standard error from their spread.
     return summarise(replicates, measure, read_design(None, len(y)), "residual", n_jobs)
 
 

@@ -142,6 +142,7 @@ class Bootstrap(Resampled):
 
     kind: str
     dropped: int
+    _replicates: Array  # B × values, and a copy, since the user may change replicates in place
     _design: Design
     _left_out: Callable[[], Array]
     _figure = "bootstrap"
@@ -175,14 +176,13 @@ class Bootstrap(Resampled):
 
     def _ends(self, level: float, method: str) -> Array:
         estimate, shares = np.ravel(self.estimate), intervals.tails(level)
-        replicates = np.asarray(self.replicates).reshape(-1, len(estimate))
         if method == "normal":  # The estimate less its bias, ± 1.96 standard errors at 95%.
             return self._around(ndtri(shares))
         if method == "percentile":  # The middle of the replicates.
-            return intervals.quantiles(replicates, shares)
+            return intervals.quantiles(self._replicates, shares)
         if method == "basic":  # The same, reflected about the estimate.
-            return 2 * estimate - intervals.quantiles(replicates, shares)[::-1]
-        return intervals.bca(estimate, replicates, level, self._acceleration)
+            return 2 * estimate - intervals.quantiles(self._replicates, shares)[::-1]
+        return intervals.bca(estimate, self._replicates, level, self._acceleration)
 
     @cached_property
     def _acceleration(self) -> Array:

@@ -98,6 +98,14 @@ def test_families_and_bandwidths_shape_the_draws():
     assert len(np.unique(replicates(np.max, kind="smooth"))) == 2000
 
 
+@pytest.mark.parametrize("kind", ["parametric", "smooth"])
+def test_only_the_percentile_interval_suits_a_fitted_population(kind):
+    options = {"kind": kind, "studies": 500, "B": 399, "rng": 0}
+    table = lk.interval_coverage(lambda rng: rng.normal(size=50), np.median, 0, **options)
+    covered = table.groupby("method")["covers"].mean()
+    assert covered.drop("percentile").max() < 0.93 < covered["percentile"]
+
+
 def test_a_statistic_with_axis_is_called_on_stacks_in_either_layout():
     calls = []
 
@@ -240,7 +248,7 @@ def test_data_are_neither_changed_nor_watched():
     first, second = (lk.bootstrap(data, sorting, B=99, rng=0) for _ in range(2))
     before = first.interval()
     np.testing.assert_array_equal(data, x)
-    data[:] = 0
+    data[:] = second.replicates[:] = 0
     assert second.interval() == before
 
 
