@@ -4,12 +4,21 @@ import os
 from functools import cache
 
 import pytest
+from nbval.kernel import RunningKernel
 
 # Bars depend on the clock, and the test workers already fill the cores.
 os.environ["TQDM_DISABLE"] = "1"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 CASE_STUDIES = {"12": ["yeast"], "13": ["hgdp"], "14": ["cysteine_optm", "reactome"]}
+
+
+def execute_with_history(kernel, source, allow_stdin=None):
+    return kernel.kc.execute(source, allow_stdin=allow_stdin, stop_on_error=False)
+
+
+# nbval keeps no history, and without it IPython ignores the semicolon that silences a cell.
+RunningKernel.execute_cell_input = execute_with_history
 
 
 @cache
