@@ -66,18 +66,19 @@ def error_rises(
     ``X`` is float32, and ``targets`` has a column for each number that the tree predicts.
     """
     nodes, donors, p = tree.tree_, rng.permutation(rows), X.shape[1]
-    values, held_out = nodes.value.reshape(nodes.node_count, -1), X[rows]
-    before = row_squares(values[nodes.apply(held_out)] - targets[rows])
-    # A prediction can change only if the donor's value turns the row aside at a split on its path.
+    values, held_out = nodes.value.reshape(nodes.node_count, -1), X.take(rows, axis=0)
     path = nodes.decision_path(held_out)
+    before = row_squares(values[path.indices[path.indptr[1:] - 1]] - targets[rows])
+    # A prediction can change only if the donor's value turns the row aside at a split on its path.
     i = np.arange(len(rows)).repeat(np.diff(path.indptr))
-    j, threshold = nodes.feature[path.indices].clip(0), nodes.threshold[path.indices]
-    turned = (held_out[i, j] <= threshold) != (X[donors[i], j] <= threshold)
-    i, j = np.divmod(np.unique((i * p + j)[turned]), p)
-    # Predict again for each such row and feature.
+    j, threshold = nodes.feature.clip(0).take(path.indices), nodes.threshold.take(path.indices)
+    turned = (held_out.take(i * p + j) <= threshold) != (X.take(donors[i] * p + j) <= threshold)
+    # Predict again, once for each such row i and feature j.
+    cells = np.sort((i * p + j)[turned])
+    i, j = np.divmod(cells[np.diff(cells, prepend=-1) > 0], p)
     after = np.empty(len(i))
     for part in blocks(len(i), p):
-        copies = held_out[i[part]]
+        copies = held_out.take(i[part], axis=0)
         copies[np.arange(len(copies)), j[part]] = X[donors[i[part]], j[part]]
         after[part] = row_squares(values[nodes.apply(copies)] - targets[rows[i[part]]])
     return np.bincount(j, after - before[i], p) / max(1, len(rows))
