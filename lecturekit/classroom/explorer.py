@@ -11,8 +11,8 @@ import numpy as np
 
 from lecturekit.classroom.layouts import Layouts
 from lecturekit.plots.style import Chart, styled
+from lecturekit.rounds import one_thread
 from lecturekit.summary import plain_html
-from lecturekit.threads import one_thread
 
 __all__ = ["Choice", "Explorer", "Slider", "explorer"]
 

@@ -12,7 +12,7 @@ from lecturekit.classroom.exercises import exercises_of
 from lecturekit.classroom.handins import MOST_BYTES, NOBODY, hand_ins, is_notebook, unpack
 from lecturekit.classroom.scoreboard import WORST_TO_BEST
 from lecturekit.classroom.submission import Outcome, run_submission
-from lecturekit.progress import progress
+from lecturekit.rounds import progress
 
 RANKING = ["not checked", *WORST_TO_BEST]
 CHECK = re.compile(r"""check\(\s*["'](\d\d\.\d+)["'],\s*(\.\.\.)?""")

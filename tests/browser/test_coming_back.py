@@ -19,7 +19,7 @@ OURS = (sys.executable, "-m", "lecturekit", "lab")
 PLAIN = (sys.executable, "-m", "jupyterlab")
 WITHOUT_EXTENSION = "--ServerApp.jpserver_extensions=lecturekit.classroom.reopening=False"
 SLOW = """import time
-from lecturekit.progress import progress
+from lecturekit.rounds import progress
 for _ in progress(range(4), 4, "slow"):
     time.sleep(0.6)"""
 
