@@ -54,7 +54,7 @@ def methods():
 
 def cpu_seconds(together):
     """One student's CPU time for each call. All students start each call at the same moment."""
-    explorers = {f"explore.{name}": getattr(lk.explore, name) for name in lessons.__all__}
+    explorers = {f"explore.{name}": getattr(lk.explore, name) for name in dir(lessons)}
     seconds = {}
     for name, call in (methods() | explorers).items():
         together.wait()

@@ -6,7 +6,7 @@ from lecturekit import lessons
 from lecturekit.classroom.explorer import Choice, Explorer, Slider, explorer
 
 __all__ = ["Choice", "Explorer", "Slider", "explorer"]
-__all__ += lessons.__all__
+__all__ += dir(lessons)
 
 
 def __getattr__(name: str) -> Any:

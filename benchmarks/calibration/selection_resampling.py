@@ -9,7 +9,6 @@ from scipy.signal import lfilter
 
 import lecturekit as lk
 
-SCENARIOS = []  # Nothing here is a jackstraw.
 REAL = 3
 
 
