@@ -1,10 +1,11 @@
 """Figures of p-values and null distributions."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 
 from lecturekit.arrays import Data
 from lecturekit.inputs import check_count, check_share
@@ -100,7 +101,8 @@ def volcano(
     effect = result.effects[names[term - 1]]
     found = np.asarray(result.qvalues) <= check_share(fdr, "fdr")
     kept, rest = f"q ≤ {fdr:g} ({found.sum()})", f"the rest ({np.sum(~found)})"
-    return scatter(
+    figure, ax = panel(ax)
+    scatter(
         *(effect, -np.log10(result.pvalues)),
         xlabel=f"effect: {names[term - 1]}",
         ylabel="−log10 of the p-value",
@@ -109,6 +111,10 @@ def volcano(
         colors={rest: NULL, kept: SELECTED},
         ax=ax,
     )
+    # Discoveries can lie anywhere along the top, so the legend goes beside them.
+    legend = cast(Legend, ax.get_legend())
+    legend.set(loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
 
 
 @styled
