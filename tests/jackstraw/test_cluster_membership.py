@@ -166,8 +166,8 @@ def test_smoothing_before_the_call_passes_noise_that_preprocess_does_not():
 
 
 def test_per_cluster_pvalues_count_only_that_clusters_nulls():
-    # With rows of equal variance, no statistic is rescaled before the count.
-    result = run(Y / Y.std(axis=1, keepdims=True), pool=False)
+    # With permuted rows of equal variance, no statistic is rescaled before the count.
+    result = run(Y / Y.std(axis=1, keepdims=True), pool=False, shuffle="permute")
     for F, p, label in zip(result.statistic, result.pvalues, result.labels, strict=True):
         null = result.null[result.null_labels == label]
         assert p == (1 + np.sum(null >= F)) / (1 + len(null))

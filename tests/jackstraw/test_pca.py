@@ -90,7 +90,8 @@ def test_the_fast_path_equals_a_plain_loop_on_the_same_shuffles(
         assert_allclose(changed @ known, 0, atol=1e-9)
         full = np.column_stack([known, np.linalg.svd(changed).Vh[:2].T])
         expected.extend(textbook_f(y, full, full[:, :-1]) for y in changed[rows])
-    assert_allclose(result.null, expected, rtol=1e-6, atol=1e-9)
+    # The loudest row leaves a residual 10⁸ times smaller than itself, which costs eight digits.
+    assert_allclose(result.null, expected, rtol=1e-6 if loudest == 1 else 1e-4, atol=1e-9)
 
 
 def test_pvalues_count_ties_and_are_never_zero():
