@@ -53,7 +53,7 @@ def jackstraw_lfa(source: str, s: int, B: int) -> Race:
     "jackstraw_lfa, genome scale",
     small={"m": 43_135},
     large={"m": 431_345},
-    target="5 minutes and 2 GB at the large size",
+    target="2 minutes and 1 GB at the large size",
 )
 def genome_scale(m: int) -> Race:
     G = lk.simulate.admixed(m, 940, populations=6, missing=0.001, rng=0).G

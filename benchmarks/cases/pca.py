@@ -50,7 +50,7 @@ def wide():
     )
 
 
-@case("JackstrawSelector", small={"m": 1000, "n": 20}, large={"m": 20_000, "n": 50}, target=2)
+@case("JackstrawSelector", large={"m": 20_000, "n": 50}, target=2)
 def selector(m, n):
     Y = simulated(m, n)
     race = against_r(Y, 1, m // 10, 100)
@@ -58,7 +58,7 @@ def selector(m, n):
     return Race(race.work, lambda: selector.fit(Y.T), race.peers, "ours adds q-values")
 
 
-@case("jackstraw_subspace", small={"m": 1000, "n": 20}, large={"m": 20_000, "n": 50}, target=2)
+@case("jackstraw_subspace", large={"m": 20_000, "n": 50}, target=2)
 def subspace(m, n):
     Y = simulated(m, n)
     means = "function(x) matrix(colMeans(x))"
@@ -81,7 +81,7 @@ def parallel_analysis(m, n):
     )
 
 
-@case("pca", small={"m": 1000, "n": 20}, large={"m": 20_000, "n": 200}, target=2)
+@case("pca", large={"m": 20_000, "n": 200}, target=2)
 def pca(m, n):
     Y = simulated(m, n, 3)
     peer = PythonPeer(
@@ -90,28 +90,19 @@ def pca(m, n):
     return Race(f"{m:,} × {n}, r = 3", lambda: lk.pca(Y, 3), [peer])
 
 
-@case("tracy_widom", small={"m": 1000, "n": 20}, large={"m": 20_000, "n": 200})
+@case("tracy_widom", large={"m": 20_000, "n": 200})
 def tracy_widom(m, n):
     Y = simulated(m, n, 3)
     return Race(f"{m:,} × {n}", lambda: lk.tracy_widom(Y))
 
 
-@case("shrunken_loadings", small={"m": 1000, "n": 20}, large={"m": 20_000, "n": 50})
+@case("shrunken_loadings", large={"m": 20_000, "n": 50})
 def shrunken_loadings(m, n):
     Y = simulated(m, n, 2)
     return Race(f"{m:,} × {n}, r = 2", lambda: lk.shrunken_loadings(Y, 2, rng=0))
 
 
-@case("linear_test", small={"m": 1000, "n": 20}, large={"m": 20_000, "n": 200}, target=2)
-def linear_test(m, n):
-    Y, x = simulated(m, n), np.arange(n, dtype=float)
-    peer = PythonPeer(
-        "scikit-learn", "sklearn.feature_selection", lambda sk: sk.f_regression(Y.T, x)
-    )
-    return Race(f"{m:,} × {n}", lambda: lk.linear_test(Y, x), [peer])
-
-
-@case("pi0, qvalues, local_fdr, pip", small={"m": 3000}, large={"m": 400_000}, target=2)
+@case("pi0, qvalues, local_fdr, pip", large={"m": 400_000}, target=2)
 def false_discovery_rates(m):
     p = np.random.default_rng(0).uniform(size=m) ** 1.5
 
@@ -120,15 +111,3 @@ def false_discovery_rates(m):
         return lk.qvalues(p, pi0=pi0), lk.pip(p, pi0=pi0)
 
     return Race(f"{m:,} p-values", ours, [RPeer("R qvalue", "qvalue(p)", {"p": p}, ["qvalue"])])
-
-
-@case("calibration", small={"sets": 20}, large={"sets": 200}, target=2)
-def calibration(sets):
-    P = np.random.default_rng(0).uniform(size=(sets, 950))
-
-    def double_ks(stats):
-        ks = stats.ks_1samp(P, stats.uniform.cdf, alternative="greater", axis=1).pvalue
-        return stats.ks_1samp(ks, stats.uniform.cdf, alternative="greater")
-
-    peer = PythonPeer("SciPy", "scipy.stats", double_ks)
-    return Race(f"{sets} sets of 950", lambda: lk.calibration(P), [peer])
