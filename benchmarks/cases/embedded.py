@@ -61,7 +61,7 @@ def forest_importance(n, p):
     setup = 'colnames(X) <- paste0("x", seq_len(ncol(X)))'
     return Race(
         f"forest, out-of-bag permutation, {n} × {p}, 200 trees",
-        lambda: lk.TreeSelector(random_state=0).fit(X, y),
+        lambda: lk.TreeSelector(random_state=0, n_jobs=1).fit(X, y),
         [RPeer("R ranger", code, {"X": X, "y": y}, ["ranger"], setup)],
         "one thread each; most of our time is in scikit-learn's fit of each tree",
     )

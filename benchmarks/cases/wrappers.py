@@ -21,10 +21,10 @@ def graded_classes(n, p, relevant):
 )
 def boruta(n, p, relevant):
     X, y = graded_classes(n, p, relevant)
-    call = "set.seed(0); Boruta(as.data.frame(X), factor(y), num.threads = 1)"
+    call = "set.seed(0); Boruta(as.data.frame(X), factor(y), getImp = getImpRfZ, num.threads = 1)"
     return Race(
         work=f"{n} × {p}, {relevant} relevant, up to 99 rounds",
-        ours=lambda: lk.Boruta(random_state=0).fit(X, y),
+        ours=lambda: lk.Boruta(random_state=0, n_jobs=1).fit(X, y),
         peers=[RPeer("R Boruta", call, data={"X": X, "y": y}, packages=["Boruta"])],
         remark="permutation importance, one thread each; R grows 500 trees, we 100–500 extra trees",
     )
