@@ -26,8 +26,8 @@ from lecturekit.inputs import require_memory
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-#: With fewer numbers in all the rounds together, starting threads costs more than it saves.
-THREADED_NUMBERS = 2**22
+#: With fewer numbers in a round, or in all the rounds together, threads cost more than they save.
+THREADED_ROUND, THREADED_NUMBERS = 2**14, 2**22
 #: Each thread holds a round's arrays, so a large computer uses no more than these unasked.
 MOST_THREADS = 4
 #: The limit on BLAS holds for the whole process, so one thread at a time sets and lifts it.
@@ -49,7 +49,7 @@ def repeat(
     """
     require_memory(128 * B, f"Keeping the results of {B:,} rounds", "Use fewer rounds.")
     seed = np.random.default_rng(rng).integers(2**63)
-    if n_jobs is None and B * (numbers or 0) >= THREADED_NUMBERS:
+    if n_jobs is None and (numbers or 0) >= max(THREADED_ROUND, THREADED_NUMBERS / B):
         n_jobs = _spare_threads()
 
     def run(batch: slice) -> list[Outcome]:

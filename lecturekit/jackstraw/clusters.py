@@ -124,7 +124,7 @@ def jackstraw_cluster(
     noise = residuals(Y / magnitude(Y), known)
     shuffler, rounds = choose_shuffle(noise, shuffle, known), Rounds(s, B, rng, n_jobs)
     # Only PAM's rounds gain from threads, each of which holds a table of distances.
-    numbers = len(Y) ** 2 if method == "pam" and not preprocess and len(Y) <= 5000 else None
+    numbers = len(Y) ** 2 if method == "pam" and not preprocess and len(Y) <= 10_000 else None
     null = shuffled_rounds(Y, shuffler, score, rounds, numbers)
     return _membership(data, varies, found, observed, null, method, len(known), notes)
 

@@ -8,15 +8,13 @@ from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
 from sklearn import clone, config_context
 from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import euclidean_distances
 
 from lecturekit.arrays import Array, magnitude
-from lecturekit.inputs import check_choice, check_count, require_memory
+from lecturekit.inputs import check_choice, check_count
+from lecturekit.latent.medoids import pam, require_pam, runner_up
 
 METHODS = {"kmeans": "k-means", "minibatch": "mini-batch k-means", "pam": "PAM"}
 
@@ -69,34 +67,12 @@ def clustering(method: Any, k: int | None, n_init: int | None, m: int) -> Cluste
     if not isinstance(method, str):
         return partial(_by_clusterer, _configured(method, k, n_init))
     if check_choice(method, "method", METHODS) == "pam":
-        require_memory(8 * m * m, f"PAM's table of {m:,} × {m:,} distances", 'Use "kmeans".')
+        require_pam(m)
     assert k is not None
     # Poor local optima multiply with the number of clusters, but the swaps of PAM escape most.
     usual = 1 if method == "pam" else int(np.clip(k - 1, 1, 5))
     starts = usual if n_init is None else check_count(n_init, "n_init")
     return partial(_by_name, method, k, starts)
-
-
-def pam(Y: Array, guesses: Array) -> tuple[Array, Array]:
-    """Each row's cluster and the medoids' row numbers, starting near the centres ``guesses``."""
-    try:
-        import kmedoids
-    except ImportError:
-        raise ImportError(
-            'method="pam" needs the package kmedoids: run "pip install kmedoids". If it has no '
-            'wheel for your version of Python, use an older Python or method="kmeans".'
-        ) from None
-    _, start = linear_sum_assignment(cdist(guesses, Y))  # a different row for each guess
-    # The table is symmetric, and the solver reads it by column.
-    fit = kmedoids.fasterpam(euclidean_distances(Y - Y.mean(axis=0)).T, start, n_cpu=1)
-    return fit.labels, fit.medoids
-
-
-def runner_up(Y: Array, labels: Array, medoid: int) -> int:
-    """The other row of the medoid's cluster that is closest to all of its rows."""
-    members = np.flatnonzero(labels == labels[medoid])
-    totals = euclidean_distances((Y[members] - Y[medoid]) / magnitude(Y)).sum(axis=1)
-    return int(members[np.where(members == medoid, np.inf, totals).argmin()])
 
 
 def method_name(method: Any) -> str:
