@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.signal import lfilter
 
 import lecturekit as lk
+from benchmarks.calibration import generators
 
 REAL = 3
 
@@ -24,8 +25,12 @@ def three_real_features(target, p, rng):
 
 def features_kept(search, target, p, sets):
     """The mean numbers of real and of noise features kept. The scenario's name gives the seed."""
-    generators = np.random.default_rng(crc32(f"{target} {p}".encode())).spawn(sets)
-    kept = np.array([search.fit(*three_real_features(target, p, g)).support_ for g in generators])
+    kept = np.array(
+        [
+            search.fit(*three_real_features(target, p, g)).support_
+            for g in generators(f"{target} {p}", sets)
+        ]
+    )
     return kept[:, :REAL].sum() / sets, kept[:, REAL:].sum() / sets
 
 

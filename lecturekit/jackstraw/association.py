@@ -7,6 +7,7 @@ import numpy as np
 
 from lecturekit.arrays import Array, row_squares
 from lecturekit.inputs import Matrix, check_count, listing, noise_freedom
+from lecturekit.latent.pca import component_names
 from lecturekit.significance.linear import nested_f
 
 Components: TypeAlias = int | Sequence[int] | None
@@ -55,7 +56,7 @@ def association(data: Matrix, r: int, components: Components, c: int, prefix: st
     tested = sorted({check_count(k, "Each of components", 1, r, why) - 1 for k in chosen})
     if not tested:
         raise ValueError(f"components is empty. {why}")
-    return Association([f"{prefix}{k + 1}" for k in range(r)], tested, c)
+    return Association(component_names(r, prefix), tested, c)
 
 
 def cautions(loadings: Array, tested: list[int]) -> Iterator[str]:

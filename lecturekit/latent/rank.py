@@ -15,6 +15,7 @@ from lecturekit.resampling.shuffles import (
     column_spreads,
     equal_spreads_pvalue,
     weighted_model,
+    weighted_residuals,
 )
 from lecturekit.rounds import one_thread, repeat
 from lecturekit.significance.linear import covariate_basis
@@ -121,10 +122,8 @@ def parallel_analysis(
             p[r:], null[:, r:] = np.maximum(p[r:], p_more), np.maximum(null[:, r:], copies)
         r += more
 
-    shares, threshold = (
-        observed / observed.sum(),
-        np.quantile(null, 1 - level, axis=0) / observed.sum(),
-    )
+    shares = observed / observed.sum()
+    threshold = np.quantile(null, 1 - level, axis=0) / observed.sum()
     return Rank("Parallel analysis", int(np.sum(p <= level)), p, shares, threshold)
 
 
@@ -184,7 +183,7 @@ def tracy_widom(Y: Data, *, level: float = 0.05) -> Rank:
     if equal_spreads_pvalue(rows) < 0.01:
         spreads = column_spreads(rows, NO_COVARIATES)
         model = weighted_model(spreads, NO_COVARIATES)
-        rows = unit_rows(rows / spreads - rows / spreads @ model.T @ model)
+        rows = unit_rows(weighted_residuals(rows, spreads, model))
     U, d, _ = np.linalg.svd(rows, full_matrices=False)
     count = min(m, n - 1)
     shares, removed = d[:count] ** 2 / m, np.arange(count - 1)

@@ -57,7 +57,7 @@ def flip_signs(spreads: Array, model: Array, rows: Array, rng: np.random.Generat
     The fit weights each column by its precision. A plain mean would carry a noisy column's error
     into every other column, and flipping about it would reject too many true nulls.
     """
-    noise = rows / spreads - rows / spreads @ model.T @ model
+    noise = weighted_residuals(rows, spreads, model)
     # The fit has absorbed some of the noise. Fresh noise of the same size takes its place.
     size = row_lengths(noise) / np.sqrt(max(model.shape[1] - len(model), 1))
     noise += size * rng.standard_normal((len(rows), len(model))) @ model
@@ -82,7 +82,7 @@ def column_spreads(Y: Array, known: Array) -> Array:
     spreads = np.ones(Y.shape[1])
     for _ in range(10):
         model = weighted_model(spreads, known)
-        found = np.sum(unit_rows(Y / spreads - Y / spreads @ model.T @ model) ** 2, axis=0) + 1e-9
+        found = np.sum(unit_rows(weighted_residuals(Y, spreads, model)) ** 2, axis=0) + 1e-9
         expected = 1 - row_squares(model.T) + 1e-9
         spreads *= np.sqrt(found / found.sum() / (expected / expected.sum()))
     return spreads
@@ -91,6 +91,12 @@ def column_spreads(Y: Array, known: Array) -> Array:
 def weighted_model(spreads: Array, known: Array) -> Array:
     """Orthonormal rows for the mean and the covariates, once columns are divided by ``spreads``."""
     return np.linalg.qr((np.vstack([np.ones(len(spreads)), *known]) / spreads).T)[0].T
+
+
+def weighted_residuals(Y: Array, spreads: Array, model: Array) -> Array:
+    """What ``model`` leaves of each row, once the columns are divided by ``spreads``."""
+    scaled = Y / spreads
+    return scaled - scaled @ model.T @ model
 
 
 def equal_spreads_pvalue(Y: Array) -> float:
